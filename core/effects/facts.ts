@@ -1,0 +1,17 @@
+/**
+ * What the engine may ask about the machine: the disk on a client, a made-up one in the playground.
+ * Paths are absolute. A missing or unreadable path gives `undefined`; nothing here throws.
+ */
+export interface Facts {
+  platform: 'linux' | 'darwin' | 'win32';
+  home: string;
+  tmpDir: string;
+  /** The folder that the agent was started in, from which the project is found. */
+  startDir: string;
+  /** Resolves symlinks in the part of the path that exists, and keeps the rest. */
+  realPath(path: string): string;
+  kind(path: string): 'file' | 'folder' | undefined;
+  list(folder: string): string[] | undefined;
+  /** Gives `undefined` for anything but a regular file of at most `maxBytes`. */
+  readText(path: string, maxBytes: number): string | undefined;
+}

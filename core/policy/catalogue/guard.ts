@@ -1,0 +1,22 @@
+import type * as z from 'zod';
+import type { Mode, Rule } from '../schema';
+
+/** A catalogue entry: rules in the language that admins use, or an automation built into the client. */
+export interface Guard<Settings extends z.ZodObject = z.ZodObject> {
+  id: string;
+  title: string;
+  description: string;
+  group: 'tools' | 'session';
+  /** Short plain phrases or commands, shown in the catalogue and the docs. */
+  stops: string[];
+  allows: string[];
+  defaultMode: Mode;
+  /** Every field has a default and a `.meta({title, description})`, from which the dashboard builds its form. */
+  settings: Settings;
+  /** Ids are local to the guard, and are prefixed with `guard/` when the policy is compiled. */
+  rules(settings: z.output<Settings>): Rule[];
+}
+
+export function defineGuard<Settings extends z.ZodObject>(guard: Guard<Settings>): Guard<Settings> {
+  return guard;
+}

@@ -1,0 +1,80 @@
+import * as z from 'zod';
+import { EFFECT_KINDS } from '@/core/effects/effect';
+
+export const MAX_RULES = 2000;
+
+export const ACTIONS = ['deny', 'ask', 'warn', 'log'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export const MODES = ['enforce', 'monitor', 'off'] as const;
+export type Mode = (typeof MODES)[number];
+
+const pattern = z.string().min(1).max(512);
+
+/** One pattern, or a list of which any may match. */
+const anyOf = z.union([pattern, z.array(pattern).min(1).max(500)]);
+
+/** For fields that hold several values: any of the patterns, or every one of them. */
+const someOrAll = z.union([anyOf, z.strictObject({ all: z.array(anyOf).min(1).max(50) })]);
+
+/** Every field that is given must hold for the same effect. Patterns are globs unless named as regexes. */
+export const conditionSchema = z.strictObject({
+  effect: z.union([z.enum(EFFECT_KINDS), z.array(z.enum(EFFECT_KINDS)).min(1)]).optional(),
+  program: anyOf.optional(),
+  /** Leading words, such as `delete namespace`. */
+  subcommand: anyOf.optional(),
+  flags: someOrAll.optional(),
+  args: someOrAll.optional(),
+  /** `~/x` and `/x` are absolute, `./x` starts at the project's root, and a bare name matches in any folder. */
+  path: anyOf.optional(),
+  class: someOrAll.optional(),
+  operation: anyOf.optional(),
+  trait: someOrAll.optional(),
+  host: anyOf.optional(),
+  branch: anyOf.optional(),
+  server: anyOf.optional(),
+  tool: anyOf.optional(),
+  format: anyOf.optional(),
+  /** A regex, searched for in written or sent text. */
+  content: anyOf.optional(),
+});
+export type Condition = z.infer<typeof conditionSchema>;
+
+/** A list holds when any of its conditions does. */
+const conditions = z.union([conditionSchema, z.array(conditionSchema).min(1).max(50)]);
+
+export const scopeSchema = z.strictObject({
+  teams: z.array(pattern).optional(),
+  repos: z.array(pattern).optional(),
+});
+export type Scope = z.infer<typeof scopeSchema>;
+
+export const ruleSchema = z.strictObject({
+  id: z.string().regex(/^[A-Za-z0-9][\w.-]{0,79}$/, 'Use letters, digits, dots, dashes and underscores.'),
+  when: conditions,
+  unless: conditions.optional(),
+  action: z.enum(ACTIONS),
+  message: z.string().min(1).max(1000),
+  instead: z.string().max(1000).optional(),
+  mode: z.enum(MODES).optional(),
+  severity: z.enum(['low', 'medium', 'high', 'critical']).optional(),
+  /** A locked rule takes no exceptions. */
+  locked: z.boolean().optional(),
+  scope: scopeSchema.optional(),
+  examples: z
+    .strictObject({ match: z.array(z.string()).optional(), ignore: z.array(z.string()).optional() })
+    .optional(),
+});
+export type Rule = z.infer<typeof ruleSchema>;
+export type Severity = NonNullable<Rule['severity']>;
+
+/** The remaining keys are the guard's own settings, which the catalogue checks. */
+export const guardConfigSchema = z.looseObject({ mode: z.enum(MODES).optional(), scope: scopeSchema.optional() });
+export type GuardConfig = z.infer<typeof guardConfigSchema>;
+
+export const policySchema = z.strictObject({
+  /** A guard that is not named here runs in its default mode with its default settings. */
+  guards: z.record(z.string(), guardConfigSchema).default({}),
+  rules: z.array(ruleSchema).max(MAX_RULES).default([]),
+});
+export type Policy = z.infer<typeof policySchema>;
