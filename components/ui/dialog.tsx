@@ -1,0 +1,48 @@
+'use client';
+
+import { clsx } from 'clsx';
+import { X } from 'lucide-react';
+import { Dialog as Primitive } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { Button } from './button';
+
+const SHAPES = {
+  md: 'inset-x-3 top-[10dvh] mx-auto max-h-[80dvh] max-w-md rounded-xl border',
+  lg: 'inset-x-3 top-[6dvh] mx-auto max-h-[88dvh] max-w-3xl rounded-xl border',
+  side: 'inset-y-0 right-0 w-full max-w-2xl border-l',
+};
+
+export interface DialogProps {
+  title: ReactNode;
+  description?: ReactNode;
+  /** A button that opens it. Without one, control it through `open`. */
+  trigger?: ReactNode;
+  open?: boolean;
+  onOpenChange?: (open: boolean) => void;
+  shape?: keyof typeof SHAPES;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, description, trigger, shape = 'md', children, ...state }: DialogProps): ReactNode {
+  return (
+    <Primitive.Root {...state}>
+      {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-40 bg-overlay" />
+        <Primitive.Content
+          {...(description ? {} : { 'aria-describedby': undefined })}
+          className={clsx('fixed z-40 overflow-y-auto bg-surface p-5 shadow-2xl outline-none', SHAPES[shape])}
+        >
+          <Primitive.Title className="break-words pr-8 font-semibold text-base">{title}</Primitive.Title>
+          {description && <Primitive.Description className="mt-0.5 text-muted">{description}</Primitive.Description>}
+          <div className="mt-4">{children}</div>
+          <Primitive.Close asChild>
+            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-4 right-4">
+              <X />
+            </Button>
+          </Primitive.Close>
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

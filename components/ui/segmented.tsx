@@ -1,0 +1,36 @@
+'use client';
+
+import { RadioGroup } from 'radix-ui';
+import type { ReactNode } from 'react';
+
+interface SegmentedProps<Value extends string> {
+  label: string;
+  value: Value;
+  options: readonly { value: Value; label: ReactNode }[];
+  onChange(value: Value): void;
+  disabled?: boolean;
+}
+
+/** A compact radio group. */
+export function Segmented<Value extends string>(props: SegmentedProps<Value>): ReactNode {
+  const { label, value, options, onChange, disabled } = props;
+  return (
+    <RadioGroup.Root
+      aria-label={label}
+      value={value}
+      disabled={disabled}
+      onValueChange={(next) => onChange(next as Value)}
+      className="inline-flex w-fit shrink-0 rounded-md bg-hover p-0.5"
+    >
+      {options.map((option) => (
+        <RadioGroup.Item
+          key={option.value}
+          value={option.value}
+          className="h-6 whitespace-nowrap rounded-sm px-2 font-medium text-muted text-xs enabled:hover:text-fg aria-checked:bg-surface aria-checked:text-fg aria-checked:shadow-xs"
+        >
+          {option.label}
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
+  );
+}
