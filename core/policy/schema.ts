@@ -9,6 +9,9 @@ export type Action = (typeof ACTIONS)[number];
 export const MODES = ['enforce', 'monitor', 'off'] as const;
 export type Mode = (typeof MODES)[number];
 
+export const SEVERITIES = ['low', 'medium', 'high', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
 const pattern = z.string().min(1).max(512);
 
 /** One pattern, or a list of which any may match. */
@@ -16,6 +19,7 @@ const anyOf = z.union([pattern, z.array(pattern).min(1).max(500)]);
 
 /** For fields that hold several values: any of the patterns, or every one of them. */
 const someOrAll = z.union([anyOf, z.strictObject({ all: z.array(anyOf).min(1).max(50) })]);
+export type Patterns = z.infer<typeof someOrAll>;
 
 /** Every field that is given must hold for the same effect. Patterns are globs unless named as regexes. */
 export const conditionSchema = z.strictObject({
@@ -57,7 +61,7 @@ export const ruleSchema = z.strictObject({
   message: z.string().min(1).max(1000),
   instead: z.string().max(1000).optional(),
   mode: z.enum(MODES).optional(),
-  severity: z.enum(['low', 'medium', 'high', 'critical']).optional(),
+  severity: z.enum(SEVERITIES).optional(),
   /** A locked rule takes no exceptions. */
   locked: z.boolean().optional(),
   scope: scopeSchema.optional(),
@@ -66,7 +70,6 @@ export const ruleSchema = z.strictObject({
     .optional(),
 });
 export type Rule = z.infer<typeof ruleSchema>;
-export type Severity = NonNullable<Rule['severity']>;
 
 /** The remaining keys are the guard's own settings, which the catalogue checks. */
 export const guardConfigSchema = z.looseObject({ mode: z.enum(MODES).optional(), scope: scopeSchema.optional() });

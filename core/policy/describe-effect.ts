@@ -1,0 +1,34 @@
+import type { Effect } from '@/core/effects/effect';
+
+const MAX_PART = 160;
+
+function subjectOf(effect: Effect): (string | undefined)[] {
+  const path = effect.projectPath && effect.projectPath !== '.' ? effect.projectPath : effect.path;
+  switch (effect.kind) {
+    case 'run':
+      return ['run', effect.program ?? 'an unknown program', effect.subcommand?.slice(0, 2).join(' ')];
+    case 'read':
+    case 'write':
+    case 'delete':
+      return [effect.kind, path ?? 'an unknown path'];
+    case 'network':
+      return ['connect to', effect.host ?? 'an unknown host'];
+    case 'git':
+      return ['git', effect.operation, effect.branch && `on ${effect.branch}`];
+    case 'data':
+      return [effect.operation ?? 'change data', effect.program && `with ${effect.program}`];
+    case 'secret':
+      return ['expose a secret', effect.format && `(${effect.format})`];
+    case 'mcp':
+      return ['call', effect.tool, effect.server && `on the MCP server ${effect.server}`];
+    default:
+      return ['do something unreadable'];
+  }
+}
+
+/** An effect in a few words that follow "it would", such as `delete ~/Documents`. Never quotes its content. */
+export function describeEffect(effect: Effect): string {
+  const words = subjectOf(effect).filter(Boolean).join(' ');
+  const short = words.length > MAX_PART ? `${words.slice(0, MAX_PART)}…` : words;
+  return (effect.detail ? `${short}: ${effect.detail}` : short).replace(/\s+/g, ' ');
+}

@@ -1,0 +1,38 @@
+import { redactSecrets } from '@/core/secrets/redact';
+import type { Decision, Match } from './decision';
+import { describeEffect } from './describe-effect';
+
+const MAX_OTHERS = 3;
+
+const OPENING = {
+  deny: 'Handrail blocked this call',
+  ask: 'Handrail needs a person to approve this call',
+  warn: 'Handrail let this call through with a warning',
+};
+
+const NO_WORKAROUND =
+  'This is your organisation’s policy. Do not work around it with another command, tool or script; tell the user if you cannot go on.';
+
+function causeOf({ effect }: Match): string {
+  return `It would ${redactSecrets(describeEffect(effect)).replace(/\.$/, '')}.`;
+}
+
+/** What the agent is told: which rule, why, and what to do instead. Empty when the verdict has nothing to say. */
+export function explainDecision({ decision, link }: { decision: Decision; link?: string }): string {
+  const { verdict } = decision;
+  const [first, ...others] = decision.matches.filter(
+    ({ outcome, rule }) => outcome === 'enforced' && rule.action !== 'log',
+  );
+  if (!first || verdict === 'pass' || verdict === 'log') return '';
+  const canExcept = verdict === 'deny' && !first.rule.locked;
+  return [
+    `${OPENING[verdict]} (rule ${first.rule.id}): ${first.rule.message}`,
+    causeOf(first),
+    first.rule.instead && `Instead: ${first.rule.instead}`,
+    ...others.slice(0, MAX_OTHERS).map(({ rule }) => `Also (rule ${rule.id}): ${rule.message}`),
+    verdict === 'deny' && NO_WORKAROUND,
+    link && `${canExcept ? 'The user can see the details or request an exception' : 'Details for the user'}: ${link}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,29 @@
+import { analyse } from '@/core/effects/analyse';
+import type { Call } from '@/core/effects/call';
+import type { Analysis } from '@/core/effects/effect';
+import type { Facts } from '@/core/effects/facts';
+import type { CompiledPolicy } from './compile';
+import { decide } from './decide';
+import type { Context, Decision } from './decision';
+
+export interface Judgement {
+  analysis: Analysis;
+  decision: Decision;
+}
+
+/** The whole engine, from a call to a verdict. The repository is the one analysed unless the context names one. */
+export function judge({
+  call,
+  facts,
+  policy,
+  context,
+}: {
+  call: Call;
+  facts: Facts;
+  policy: CompiledPolicy;
+  context: Context;
+}): Judgement {
+  const analysis = analyse(call, facts);
+  const repo = context.repo ?? analysis.repo;
+  return { analysis, decision: decide({ policy, effects: analysis.effects, context: { ...context, repo } }) };
+}

@@ -1,0 +1,57 @@
+import type { Effect } from '@/core/effects/effect';
+import { anyTest, compileWildcards, expandBraces, type TextTest } from './glob';
+
+export type Place = Pick<Effect, 'path' | 'projectPath'>;
+
+const FROM_THE_TOP = /^(\/|~(\/|$)|[a-z]:\/|\*\*(\/|$))/;
+
+function namesOf(path: string): string[] {
+  const names = path.split('/').filter((name) => name !== '' && name !== '.');
+  return path.startsWith('/') ? ['/', ...names] : names;
+}
+
+/** Matches name by name, where `**` is any number of names. Like a star, it only ever moves forward. */
+function compileNames(pattern: string[]): (path: string) => boolean {
+  const tests = pattern.map((name): TextTest | undefined => (name === '**' ? undefined : compileWildcards(name)));
+  return (path) => {
+    const names = namesOf(path.toLowerCase());
+    let [step, at, starStep, starAt] = [0, 0, -1, 0];
+    while (at < names.length) {
+      if (pattern[step] === '**') [starStep, starAt] = [step++, at];
+      else if (tests[step]?.(names[at] as string)) [step, at] = [step + 1, at + 1];
+      else if (starStep < 0) return false;
+      else [step, at] = [starStep + 1, ++starAt];
+    }
+    while (pattern[step] === '**') step++;
+    return step === pattern.length;
+  };
+}
+
+function compileOne(pattern: string): (place: Place) => boolean {
+  const names = namesOf(pattern.length > 1 && pattern.endsWith('/') ? `${pattern}**` : pattern);
+  if (FROM_THE_TOP.test(pattern)) {
+    const test = compileNames(names);
+    return ({ path }) => path !== undefined && test(path);
+  }
+  if (pattern === '.' || pattern.startsWith('./')) {
+    const test = compileNames(names);
+    return ({ projectPath }) => projectPath !== undefined && test(projectPath);
+  }
+  // Folders above the project do not count: `tests/**` must not cover a project that is kept in `~/tests`.
+  const test = compileNames(['**', ...names]);
+  return ({ path, projectPath }) => {
+    const own =
+      projectPath && projectPath !== '.'
+        ? projectPath
+        : path?.slice(projectPath === undefined ? 0 : path.lastIndexOf('/') + 1);
+    return own !== undefined && test(own);
+  };
+}
+
+/**
+ * `~/x` and `/x` are absolute, `./x` starts at the project's root, and anything else matches in any folder.
+ * `*` stays within a name; `x/**` and `x/` are the folder and all it holds. Case is ignored.
+ */
+export function compilePathGlob(pattern: string): (place: Place) => boolean {
+  return anyTest(expandBraces(pattern.toLowerCase()).map(compileOne));
+}

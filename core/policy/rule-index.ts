@@ -1,0 +1,143 @@
+import type { Effect } from '@/core/effects/effect';
+import { EFFECT_KEY, type Field, groupsOf, wordsOf } from './condition';
+import { expandBraces, isLiteral, literalRuns } from './glob';
+import { requiredRuns } from './regex';
+import type { Condition } from './schema';
+
+/** Fields that single out few effects come first. The number is what it costs to settle for this one. */
+const PREFERENCE: [Field, number][] = [
+  ['program', 0],
+  ['host', 0],
+  ['server', 0],
+  ['tool', 0],
+  ['format', 0],
+  ['operation', 0],
+  ['trait', 0],
+  ['branch', 0],
+  ['subcommand', 1],
+  ['class', 1],
+  ['path', 1],
+  ['flags', 2],
+  ['args', 3],
+  ['content', 4],
+  ['effect', 8],
+];
+
+const GRAM_MASK = 0x7fff;
+
+/** A whole value in lower case, or the hash of three characters in a row. */
+type Key = string | number;
+
+interface Shelf<T> {
+  buckets: Map<Key, T[]>;
+  /** Marks the hashes in use, so that a long text is scanned without a map look-up for each character. */
+  grams?: Uint8Array;
+}
+
+function nextGram(gram: number, code: number): number {
+  return ((gram << 5) | (code & 31)) & GRAM_MASK;
+}
+
+function emptiestGram(runs: string[], load: (key: Key) => number): number | undefined {
+  let best: number | undefined;
+  let bestLoad = Number.POSITIVE_INFINITY;
+  for (const run of runs) {
+    for (let at = 0, gram = 0; at < run.length; at++) {
+      gram = nextGram(gram, run.charCodeAt(at));
+      if (at < 2 || load(gram) > bestLoad) continue;
+      best = gram;
+      bestLoad = load(gram);
+    }
+  }
+  return best;
+}
+
+/** Keys of which every matching effect has at least one, or nothing when a pattern is too open to have any. */
+function keysOf(field: Field, patterns: string[], load: (key: Key) => number): Key[] | undefined {
+  const keys: Key[] = [];
+  for (const pattern of patterns) {
+    const glob = field === 'subcommand' ? (wordsOf(pattern).at(-1) as string) : pattern;
+    for (const text of field === 'content' ? [pattern] : expandBraces(glob.toLowerCase())) {
+      let key: Key | undefined;
+      if (field === 'content') key = emptiestGram(requiredRuns(text), load);
+      else if (field === 'path') key = emptiestGram(text.split('/').flatMap(literalRuns), load);
+      else key = isLiteral(text) ? text : emptiestGram(literalRuns(text), load);
+      if (key === undefined) return undefined;
+      keys.push(key);
+    }
+  }
+  return keys;
+}
+
+/**
+ * Files each condition under text that a matching effect must contain, so that an effect is tested
+ * against a handful of conditions however many there are. It may offer too many, never too few.
+ */
+export class RuleIndex<T> {
+  private readonly shelves = new Map<Field, Shelf<T>>();
+  private readonly unfiled: T[] = [];
+
+  add(condition: Condition, item: T): void {
+    let best: { field: Field; keys: Key[]; cost: number } | undefined;
+    for (const [field, penalty] of PREFERENCE) {
+      if (best && best.cost <= penalty) break;
+      const patterns = condition[field];
+      if (patterns === undefined) continue;
+      const buckets = this.shelves.get(field)?.buckets;
+      const load = (key: Key): number => buckets?.get(key)?.length ?? 0;
+      for (const group of groupsOf(patterns)) {
+        const keys = keysOf(field, group, load);
+        if (!keys) continue;
+        const cost = penalty + Math.max(...keys.map(load));
+        if (!best || cost < best.cost) best = { field, keys, cost };
+      }
+    }
+    if (best) this.file(best.field, best.keys, item);
+    else this.unfiled.push(item);
+  }
+
+  /** The same item may come more than once. */
+  candidates(effect: Effect): T[][] {
+    const found = [this.unfiled];
+    for (const [field, shelf] of this.shelves) {
+      const value = effect[EFFECT_KEY[field]];
+      if (typeof value === 'string') collect(shelf, value, found);
+      else if (value) for (const text of value) collect(shelf, text, found);
+      if (field === 'path' && effect.projectPath && !effect.path?.endsWith(effect.projectPath)) {
+        collect(shelf, effect.projectPath, found);
+      }
+    }
+    return found;
+  }
+
+  private file(field: Field, keys: Key[], item: T): void {
+    const shelf: Shelf<T> = this.shelves.get(field) ?? { buckets: new Map() };
+    this.shelves.set(field, shelf);
+    for (const key of keys) {
+      const bucket = shelf.buckets.get(key);
+      if (!bucket) shelf.buckets.set(key, [item]);
+      else if (bucket.at(-1) !== item) bucket.push(item);
+      if (typeof key === 'string') continue;
+      shelf.grams ??= new Uint8Array(GRAM_MASK + 1);
+      shelf.grams[key] = 1;
+    }
+  }
+}
+
+function collect<T>({ buckets, grams }: Shelf<T>, value: string, found: T[][]): void {
+  const text = value.toLowerCase();
+  const whole = buckets.get(text);
+  if (whole && !found.includes(whole)) found.push(whole);
+  if (!grams) return;
+  let seen: Set<number> | undefined;
+  for (let at = 0, gram = 0; at < text.length; at++) {
+    gram = nextGram(gram, text.charCodeAt(at));
+    if (grams[gram] === 0) continue;
+    seen ??= new Set();
+    seen.add(gram);
+  }
+  for (const gram of seen ?? []) {
+    const bucket = buckets.get(gram) as T[];
+    if (!found.includes(bucket)) found.push(bucket);
+  }
+}

@@ -1,0 +1,18 @@
+import { compileGlobs } from './condition';
+import type { Context } from './decision';
+import type { Scope } from './schema';
+
+export type Audience = Pick<Context, 'teams' | 'repo'>;
+
+function holds(patterns: string[] | undefined, values: string[]): boolean {
+  return !patterns?.length || values.some(compileGlobs(patterns, true));
+}
+
+/** One of the teams and one of the repositories must match. A missing or empty list means everyone, everywhere. */
+export function inScope(scope: Scope | undefined, { teams, repo }: Audience): boolean {
+  return !scope || (holds(scope.teams, teams) && holds(scope.repos, repo ? [repo] : []));
+}
+
+export function isScoped(scope: Scope | undefined): boolean {
+  return Boolean(scope?.teams?.length || scope?.repos?.length);
+}
