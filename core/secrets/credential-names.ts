@@ -1,0 +1,36 @@
+export type CredentialKind = 'password' | 'token';
+
+const wordSet = (words: string): Set<string> => new Set(words.split(' '));
+
+const PASSWORD_WORD = /(?:password|passwd|passphrase|^pass|^pwd|^pw)$/;
+const TOKEN_WORD =
+  /(?:secret|token|credentials?|^auth|^authorization|^bearer|^pat|(?:api|access|secret|private|auth)key)$/;
+
+/** `key` alone is usually a map's key. After one of these, or in an environment variable, it is a credential. */
+const KEY_QUALIFIERS = wordSet(
+  'api access secret private priv signing sign encryption encrypt crypto master license licence auth app ' +
+    'application client consumer service account admin session hmac jwt aes role subscription shared storage ' +
+    'webhook deploy write server developer integration functions preshared',
+);
+
+/** Tokens and keys that are public or that only mark a position. */
+const HARMLESS_QUALIFIERS = wordSet(
+  'public pub publishable anon site page next prev continuation pagination cursor sync resume csrf xsrf cancel ' +
+    'cancellation idempotency cache sort partition row primary foreign object gpg pgp host hashed encrypted ' +
+    'example sample fake dummy mock test expected invalid',
+);
+
+/** Words that may follow the one that matters, as in `API_KEY_PROD` or `secret_key_base`. */
+const TRAILING = wordSet('prod production live staging dev value base b base64 hex data string str old new');
+
+/** What a variable, field, header or flag of this name holds, if that is a credential. */
+export function credentialKind(name: string): CredentialKind | undefined {
+  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+  while (TRAILING.has(words.at(-1) ?? '')) words.pop();
+  const last = words.pop() ?? '';
+  if (name === 'PWD' || words.slice(-2).some((word) => HARMLESS_QUALIFIERS.has(word))) return undefined;
+  if (PASSWORD_WORD.test(last)) return 'password';
+  if (TOKEN_WORD.test(last)) return 'token';
+  if (last !== 'key' || words.length === 0) return undefined;
+  return KEY_QUALIFIERS.has(words.at(-1) ?? '') || /^[A-Z0-9_]+$/.test(name) ? 'token' : undefined;
+}

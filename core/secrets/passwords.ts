@@ -1,0 +1,57 @@
+import { isCredentialValue } from './assignments';
+import type { SecretMatch } from './match';
+import { isPlaceholder } from './randomness';
+
+/** The password runs to the last `@`, since people leave one unescaped in it. */
+const URL_CREDENTIALS = /:\/\/([^\s:/@"'`]{0,128}):([^\s/"'`]{1,256})@([\w.-]{0,128})/g;
+
+/** Places that hold a password without naming it. */
+const UNNAMED = new RegExp(
+  [
+    String.raw` (?:-u|--user|--proxy-user)[ =]?["']?[\w.@-]{1,64}:`,
+    String.raw`(?:mysql|mariadb|sshpass|mongo|docker login)[^\n|;]{0,160}? -p ?["']?`,
+    String.raw`redis-cli[^\n|;]{0,160}? -a ["']?`,
+    `(?:IDENTIFIED BY|identified by) '`,
+    '[?&]sig=', // a shared access signature
+  ].join('|'),
+  'g',
+);
+const UNNAMED_VALUE = /[^\s"'`;|&]{1,512}/y;
+
+const REFERENCE = /[<>{}[\]()*\\]|^[$%:]|^[A-Z_]+$/;
+const STOCK_PASSWORD =
+  /^(?:my|the|db|some|user|top|super)?[_-]?(?:p[a@4][s$5]{2}(?:w[o0]?r?d)?|pwd|s[e3]cr[e3]t|hunter|admin|root|abc|foo|bar|qwerty)/i;
+const NOT_A_REAL_HOST =
+  /^[^.]*$|^(?:127\.|0\.0\.0\.0|host\.)|(?:^|\.)(?:example|localhost|test|invalid|local|domain|host)(?:\.|$)/i;
+
+/** A password that a person chose counts too, when it opens a real host and is none of the usual stand-ins. */
+function isChosenPassword(user: string, password: string, host: string): boolean {
+  return (
+    password.length >= 8 &&
+    password !== user &&
+    /[A-Za-z]/.test(password) &&
+    /\d/.test(password.replace(/%[0-9A-F]{2}/gi, '')) &&
+    !REFERENCE.test(password) &&
+    !/^[\d\W]*$/.test(password.replace(STOCK_PASSWORD, '')) &&
+    !isPlaceholder(password) &&
+    !NOT_A_REAL_HOST.test(host)
+  );
+}
+
+/** Passwords in URLs, and in the flags of common clients. */
+export function findPasswords(text: string): SecretMatch[] {
+  const found: SecretMatch[] = [];
+  for (const { 1: user = '', 2: password = '', 3: host = '', index } of text.matchAll(URL_CREDENTIALS)) {
+    const start = index + '://'.length + user.length + 1;
+    if (isCredentialValue(password, 'password') || isChosenPassword(user, password, host)) {
+      found.push({ format: 'url-password', start, end: start + password.length });
+    }
+  }
+  for (const { 0: lead, index } of text.matchAll(UNNAMED)) {
+    const start = index + lead.length;
+    UNNAMED_VALUE.lastIndex = start;
+    const value = UNNAMED_VALUE.exec(text)?.[0] ?? '';
+    if (isCredentialValue(value, 'password')) found.push({ format: 'password', start, end: start + value.length });
+  }
+  return found;
+}

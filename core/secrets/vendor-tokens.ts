@@ -1,0 +1,103 @@
+import type { SecretMatch } from './match';
+import { isDocumentedExample, isPlaceholder, looksGenerated } from './randomness';
+import { ANCHORED_FORMATS, PREFIXED_FORMATS } from './vendor-formats';
+
+/** A known prefix is most of the evidence, so the body only has to be unlike words. */
+const GENERATED_SHARE = 0.27;
+const LONGEST_LEAD = 64;
+
+interface Candidate {
+  format: string;
+  prefix: string;
+  body: RegExp;
+}
+
+const pairKey = (text: string, at: number): number =>
+  ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
+
+const ALNUM = Uint8Array.from({ length: 128 }, (_, code) => Number(/[A-Za-z0-9]/.test(String.fromCharCode(code))));
+
+/** Candidates by their first two characters, longest prefix first. `starts` answers "none" without a map look-up. */
+function buildIndex(): { starts: Uint8Array; candidates: Map<number, Candidate[]> } {
+  const starts = new Uint8Array(1 << 14);
+  const candidates = new Map<number, Candidate[]>();
+  const all = PREFIXED_FORMATS.flatMap(([format, prefixes, body]) =>
+    prefixes.split(' ').map((prefix) => ({ format, prefix, body })),
+  );
+  // A JWT is never tried after a dash or underscore, which are in its alphabet: each retry would scan the rest again.
+  all.push({ format: 'jwt', prefix: 'eyJ', body: /(?<![_-]eyJ)[\w-]{10,}\.ey[\w-]{10,}\.[\w-]{20,}/y });
+  for (const candidate of all.sort((a, b) => b.prefix.length - a.prefix.length)) {
+    const key = pairKey(candidate.prefix, 0);
+    starts[key] = 1;
+    candidates.set(key, [...(candidates.get(key) ?? []), candidate]);
+  }
+  return { starts, candidates };
+}
+
+let index: ReturnType<typeof buildIndex> | undefined;
+
+function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}
+
+function isLive(format: string, body: string): boolean {
+  // Only a JWT's signature is random; its claims may say anything.
+  const random = format === 'jwt' ? body.slice(body.lastIndexOf('.') + 1) : body;
+  return looksGenerated(random, GENERATED_SHARE) && !isPlaceholder(random) && !isDocumentedExample(body);
+}
+
+/** Escapes end in a letter or digit and yet separate words: `\n`, `%20`, `\u0022`, a terminal colour, `-p`. */
+const AFTER_ESCAPE = /(?<=\\[nrt]|%[0-9A-Fa-f]{2}|\\u00[0-9A-Fa-f]{2}|\[[\d;]{0,12}[mK]|\s-[a-z])/y;
+
+/** One pass over the text, which only stops where two characters could begin a prefix. */
+function findPrefixed(text: string, found: SecretMatch[]): void {
+  index ??= buildIndex();
+  const { starts, candidates } = index;
+  let key = text.charCodeAt(0) & 127;
+  for (let at = 0; at < text.length - 12; at++) {
+    key = ((key << 7) | (text.charCodeAt(at + 1) & 127)) & 0x3fff;
+    if (starts[key] === 0) continue;
+    const end = tryCandidates(text, at, candidates.get(key) ?? [], found);
+    if (end === undefined) continue;
+    at = end - 1;
+    key = text.charCodeAt(end) & 127;
+  }
+}
+
+/** Gives the end of whatever had a credential's shape, live or not, so that no text is scanned twice. */
+function tryCandidates(text: string, start: number, candidates: Candidate[], found: SecretMatch[]): number | undefined {
+  const third = text.charCodeAt(start + 2);
+  for (const { format, prefix, body } of candidates) {
+    if ((prefix.length > 2 && prefix.charCodeAt(2) !== third) || !text.startsWith(prefix, start)) continue;
+    if (ALNUM[text.charCodeAt(start - 1)] === 1 && matchAt(AFTER_ESCAPE, text, start) === undefined) return undefined;
+    const value = matchAt(body, text, start + prefix.length);
+    if (value === undefined) continue;
+    const end = start + prefix.length + value.length;
+    if (isLive(format, value)) found.push({ format, start, end });
+    return end;
+  }
+  return undefined;
+}
+
+function findAnchored(text: string, found: SecretMatch[]): void {
+  for (const [format, anchor, lead, rest] of ANCHORED_FORMATS) {
+    for (let at = text.indexOf(anchor); at >= 0; at = text.indexOf(anchor, at)) {
+      const anchorStart = at;
+      at += anchor.length;
+      const tail = matchAt(rest, text, at);
+      if (tail === undefined) continue;
+      at += tail.length;
+      const head = lead.exec(text.slice(Math.max(0, anchorStart - LONGEST_LEAD), anchorStart))?.[0];
+      if (head && isLive(format, head + tail)) found.push({ format, start: anchorStart - head.length, end: at });
+    }
+  }
+}
+
+/** Credentials that their own shape gives away. */
+export function findVendorTokens(text: string): SecretMatch[] {
+  const found: SecretMatch[] = [];
+  findPrefixed(text, found);
+  findAnchored(text, found);
+  return found;
+}
