@@ -1,0 +1,7 @@
+import type { Command } from 'commander';
+
+/**
+ * Each entry declares its commands on the program, in the order that help lists them. An entry's
+ * action loads its work with `await import(...)`, so that no command pays for another's code.
+ */
+export const COMMANDS: ((program: Command) => void)[] = [];

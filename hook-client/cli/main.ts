@@ -1,0 +1,33 @@
+import { Command, CommanderError } from 'commander';
+import { isHandrailError, messageOf } from '@/core/errors';
+import { CLIENT_VERSION } from '@/hook-client/state/version';
+import { COMMANDS } from './commands';
+import { EXIT, plain, printJson, printNote } from './output';
+
+function createProgram(): Command {
+  const program = new Command('handrail')
+    .description("Enforces your organisation's guard policy on AI coding agents.")
+    .version(CLIENT_VERSION)
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+  for (const declare of COMMANDS) declare(program);
+  return program;
+}
+
+function report(error: unknown, json: boolean): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  const message = messageOf(error);
+  if (json) printJson({ error: { code: isHandrailError(error) ? error.code : 'internal', message } });
+  else printNote(`handrail: ${plain(message)}`);
+  return EXIT.failed;
+}
+
+export async function main(args: string[]): Promise<void> {
+  // A reader that stops early, such as `head`, is no fault.
+  process.stdout.on('error', () => process.exit());
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = report(error, args.includes('--json'));
+  }
+}

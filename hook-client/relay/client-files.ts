@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { INPUT_SIZES, MANAGED_RUN_PREFIX, type Paths } from '@/hook-client/state/paths';
+import { SLOT_COUNT } from './slots';
+
+export interface ClientFile {
+  path: string;
+  content: string;
+  mode: number;
+}
+
+export interface ClientSource {
+  /** The folder of the built client. It defaults to the one that is running. */
+  from?: string;
+  /** The Node that the relay tries first. It defaults to the one that is running. */
+  node?: string;
+}
+
+/** The launcher comes last, since a running daemon takes a change to it as the sign of an upgrade. */
+const BUILT_FILES = ['cli.cjs', 'hook.cjs', 'daemon.cjs', 'relay.sh', 'LICENSES.txt', 'handrail.cjs'];
+
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+function renderRelay(template: string, settings: Record<string, string>): string {
+  const assignments = Object.entries(settings).map(([name, value]) => `${name}=${shellQuote(value)}`);
+  const code = template.replace(/^ *#.*\n/gm, '').replace(/^ +/gm, '');
+  return `#!/bin/sh\n# Written by "handrail install" from client/relay.sh.\n${assignments.join('\n')}\n${code}`;
+}
+
+/** Everything that the agents' hooks run: a copy of the client, and a relay for each agent and input size. */
+export function clientFiles(
+  paths: Paths,
+  { from = __dirname, node = process.execPath }: ClientSource = {},
+): ClientFile[] {
+  const { install } = paths;
+  const read = (name: string): string => readFileSync(join(from, name), 'utf8');
+  const template = read('relay.sh');
+  const managed = paths.mode === 'managed';
+  const shared = {
+    node,
+    client: install.launcher,
+    repair: install.repairScript,
+    place: managed ? `--managed=${install.root}` : `--home=${paths.home}`,
+    // A shell cannot learn its uid without starting a process, so a managed relay picks its folder by owner.
+    runs: managed ? `${MANAGED_RUN_PREFIX}*` : paths.run,
+    slots: String(SLOT_COUNT),
+  };
+  const relays = AGENT_IDS.flatMap((agent) =>
+    INPUT_SIZES.map((size) => ({
+      path: install.relay(agent, size),
+      content: renderRelay(template, { agent, size, ...shared }),
+      mode: 0o755,
+    })),
+  );
+  const copies = BUILT_FILES.map((name) => ({
+    path: join(install.client, name),
+    content: read(name),
+    mode: name === 'handrail.cjs' ? 0o755 : 0o644,
+  }));
+  return [...copies, ...relays];
+}

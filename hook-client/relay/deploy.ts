@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfPresent, writeAtomic } from '@/hook-client/state/files';
+import type { Paths } from '@/hook-client/state/paths';
+import { type ClientFile, type ClientSource, clientFiles } from './client-files';
+
+function isCurrent({ path, content, mode }: ClientFile): boolean {
+  if (readIfPresent(path) !== content) return false;
+  return process.platform === 'win32' || (statSync(path).mode & 0o777) === mode;
+}
+
+/** The installed files that are missing or differ from those of the running client. */
+export function outdatedFiles(paths: Paths, source?: ClientSource): ClientFile[] {
+  return clientFiles(paths, source).filter((file) => !isCurrent(file));
+}
+
+/**
+ * Copies the client and its relays to a folder that outlives the npm package and any one Node
+ * version. Returns whether anything changed. A running daemon notices and makes way.
+ */
+export function deployClient(paths: Paths, source: ClientSource = {}): boolean {
+  const files = outdatedFiles(paths, source);
+  if (files.length === 0) return false;
+  mkdirSync(paths.install.root, { recursive: true, mode: paths.mode === 'managed' ? 0o755 : 0o700 });
+  rmSync(join(paths.install.client, 'cache'), { recursive: true, force: true });
+  for (const { path, content, mode } of files) {
+    writeAtomic(path, content, mode);
+    chmodSync(path, mode);
+  }
+  // Fills the launcher's bytecode cache now, since the users of a managed install cannot write it.
+  spawnSync(process.execPath, [paths.install.launcher, 'hook', '--warm-up'], { env: {}, stdio: 'ignore' });
+  return true;
+}

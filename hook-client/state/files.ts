@@ -1,0 +1,76 @@
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import type * as z from 'zod';
+import { HandrailError } from '@/core/errors';
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Gives `undefined` for a file that does not exist. Any other failure throws. */
+export function readIfPresent(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** Gives `undefined` unless `text` is JSON of the right shape. */
+export function parseJson<T>(text: string | undefined, schema: z.ZodType<T>): T | undefined {
+  if (text === undefined) return undefined;
+  try {
+    return schema.safeParse(JSON.parse(text.trim())).data;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Gives `undefined` for a missing file, and names `repair` when the file is damaged. */
+export function readJson<T>(path: string, schema: z.ZodType<T>, repair: string): T | undefined {
+  const text = readIfPresent(path);
+  const value = parseJson(text, schema);
+  if (text !== undefined && value === undefined) {
+    throw new HandrailError('misconfigured', `${path} is damaged. ${repair}`);
+  }
+  return value;
+}
+
+/** A reader sees the old file or the whole new one, even after a power cut. Missing folders are made private. */
+export function writeAtomic(path: string, content: string | Uint8Array, mode = 0o600): void {
+  mkdirSync(dirname(path), { recursive: true, mode: mode & 0o044 ? 0o755 : 0o700 });
+  const draft = `${path}.${process.pid}.tmp`;
+  const fd = openSync(draft, 'w', mode);
+  try {
+    writeFileSync(fd, content);
+    fsyncSync(fd);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  } finally {
+    closeSync(fd);
+  }
+  renameSync(draft, path);
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeAtomic(path, `${JSON.stringify(value)}\n`);
+}
+
+/** Changes whenever the file is replaced, edited or removed, and costs one `stat`. */
+export function fileStamp(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '';
+}
