@@ -2,18 +2,20 @@ import type { Call } from '@/core/effects/call';
 import type { AgentId } from '@/core/protocol/event';
 
 export type HookBody =
-  | { event: 'before-tool'; call: Call }
+  /** `also` holds the further targets of a tool that takes several; `toolInput` is the agent's own form of the call. */
+  | { event: 'before-tool'; call: Call; also?: Call[]; toolInput?: Record<string, unknown> }
   /** `output` keeps the agent's own shape. A failed call's output cannot be replaced. */
-  | { event: 'after-tool'; call: Call; output: unknown; failed: boolean }
+  | { event: 'after-tool'; call: Call; output: unknown; failed: boolean; background?: boolean }
   /** The last stop before results go to the model. It also lists calls that the agent itself refused. */
-  | { event: 'tool-batch'; results: { call: Call; output: unknown }[] }
-  | { event: 'prompt'; prompt: string }
+  | { event: 'tool-batch'; results: { call: Call; output: unknown; callId?: string }[] }
+  /** `fromAgent` marks a background task's notice, which no person typed. */
+  | { event: 'prompt'; prompt: string; fromAgent?: boolean }
   | { event: 'display'; messageId: string; delta: string; final: boolean }
   | { event: 'session-start'; source: string }
   | { event: 'session-end' }
   | { event: 'compact' }
   | { event: 'finish'; subagent: boolean; alreadyContinued: boolean }
-  | { event: 'config-change'; path?: string }
+  | { event: 'config-change'; path?: string; source?: string }
   | { event: 'notification'; message: string }
   | { event: 'ignored' };
 
@@ -28,6 +30,8 @@ export type HookInput = HookBody & {
   cwd: string;
   callId?: string;
   transcriptPath?: string;
+  /** The same for each hook that one occurrence reaches, in an agent that also loads Claude Code's settings. */
+  occurrence?: string;
 };
 
 /** What Handrail has to say. It can only object or inform: there is no way to allow. */
@@ -54,6 +58,8 @@ export interface Answer {
 
 export interface Adapter {
   id: AgentId;
+  /** Where this is false, `answer` turns `ask` into a denial. */
+  canAsk: boolean;
   /** Throws a `HandrailError` that names the cause when the payload cannot be read. */
   parse(payload: unknown): HookInput;
   answer(input: HookInput, outcome: Outcome): Answer;

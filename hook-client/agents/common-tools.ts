@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import type { CallBody, TextEdit } from '@/core/effects/call';
+import { optionalText, type Reader, reader } from './payload';
+
+export function shellReader(dialect?: 'powershell'): Reader<CallBody> {
+  return reader(
+    () => ({ command: z.string() }),
+    ({ command }): CallBody => ({ kind: 'shell', command, dialect }),
+  );
+}
+
+/** Codex and Gemini CLI hand commands to PowerShell on Windows, under the same tool name as elsewhere. */
+export const nativeShellTool = shellReader(process.platform === 'win32' ? 'powershell' : undefined);
+
+export function editOf(path: string, edits: TextEdit[]): CallBody {
+  return { kind: 'write', changes: [{ op: 'edit', path, edits }] };
+}
+
+export function createOf(path: string, content: string): CallBody {
+  return { kind: 'write', changes: [{ op: 'create', path, content }] };
+}
+
+export const readFileTool = reader(
+  () => ({ file_path: z.string() }),
+  ({ file_path }): CallBody => ({ kind: 'read', paths: [file_path] }),
+);
+
+export const writeFileTool = reader(
+  () => ({ file_path: z.string(), content: z.string() }),
+  ({ file_path, content }) => createOf(file_path, content),
+);
+
+export const webSearchTool = reader(
+  () => ({ query: z.string() }),
+  ({ query }): CallBody => ({ kind: 'fetch', text: query }),
+);
+
+export const webFetchTool = reader(
+  () => ({ url: z.string(), prompt: optionalText() }),
+  ({ url, prompt }): CallBody => ({ kind: 'fetch', url, text: prompt }),
+);
+
+export const mcpResourceTool = reader(
+  () => ({ server: z.string(), uri: z.string() }),
+  (input): CallBody => ({ kind: 'mcp', server: input.server, name: 'read_resource', input }),
+);

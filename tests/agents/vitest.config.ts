@@ -1,0 +1,7 @@
+import { defineConfig } from 'vitest/config';
+import base from '../../vitest.config';
+
+export default defineConfig({
+  ...base,
+  test: { ...base.test, include: ['tests/agents/*.test.ts'], exclude: [], testTimeout: 240_000 },
+});
