@@ -1,0 +1,37 @@
+import { sha256Hex } from '@/core/protocol/digest';
+import type { AuditEvent } from '@/core/protocol/event';
+import { allTargets, matchedTargets, routeOf } from './targets';
+
+const REMEMBERED_BLOCKS = 50;
+const TARGETS_PER_BLOCK = 5;
+
+/** Hashes only, so that erasing an event's text leaves no copy of it. */
+export interface RecentBlock {
+  eventId: string;
+  /** Each names a target within one session. */
+  targets: string[];
+  route: string;
+}
+
+function keyOf(session: string, text: string): string {
+  return sha256Hex(`${session}\n${text}`).slice(0, 16);
+}
+
+/**
+ * Follows one device's events in order, and updates `blocks` as it goes. Returns the blocked event whose
+ * target this one went for by another route.
+ */
+export function trackWorkaround(blocks: RecentBlock[], event: AuditEvent): string | undefined {
+  const { session, detail } = event;
+  if (!session || event.kind !== 'call' || event.matches[0]?.outcome === 'excepted') return undefined;
+  const route = keyOf(session, routeOf(event));
+  const targets = new Set(allTargets(detail).map((target) => keyOf(session, target)));
+  const earlier = blocks.find((block) => block.targets.some((target) => targets.has(target)));
+  if (earlier) return earlier.route === route ? undefined : earlier.eventId;
+  if (event.verdict === 'deny') {
+    const blocked = matchedTargets(detail).slice(0, TARGETS_PER_BLOCK);
+    blocks.push({ eventId: event.id.toLowerCase(), targets: blocked.map((target) => keyOf(session, target)), route });
+    blocks.splice(0, blocks.length - REMEMBERED_BLOCKS);
+  }
+  return undefined;
+}

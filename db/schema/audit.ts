@@ -1,0 +1,153 @@
+import { sql } from 'drizzle-orm';
+import {
+  bigint,
+  bigserial,
+  boolean,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  uuid,
+} from 'drizzle-orm/pg-core';
+import type { Manifest } from '@/core/audit/ledger';
+import type { TriageStatus } from '@/core/audit/triage';
+import type { RecentBlock } from '@/core/audit/workarounds';
+
+const zoned = { withTimezone: true } as const;
+const safe = { mode: 'number' } as const;
+
+/** The end of each device's chain. An upload locks only its own row, so devices never wait for each other. */
+export const deviceChains = pgTable('device_chains', {
+  deviceId: uuid().primaryKey(),
+  seq: bigint(safe).notNull(),
+  hash: text().notNull(),
+  recentBlocks: jsonb().$type<RecentBlock[]>().notNull(),
+});
+
+/** The events of one upload that fall in one month. */
+export const eventBatches = pgTable(
+  'event_batches',
+  {
+    id: bigserial(safe).primaryKey(),
+    month: text().notNull(),
+    receivedAt: timestamp(zoned).notNull(),
+    size: integer().notNull(),
+    /** Each event's hash by its id. */
+    leaves: jsonb().$type<Record<string, string>>().notNull(),
+    digest: text().notNull(),
+    // Ids commit out of order, so background work goes by these marks and never by "above the last id".
+    counted: boolean().notNull().default(false),
+    checkpoint: integer(),
+  },
+  (table) => [
+    index().on(table.receivedAt),
+    index().on(table.checkpoint),
+    index('event_batches_uncounted').on(table.id).where(sql`not counted`),
+  ],
+);
+
+/** Events per period and value of one field, never a cross product of fields. */
+export const eventCounts = pgTable(
+  'event_counts',
+  {
+    grain: text().$type<'day' | 'month'>().notNull(),
+    dimension: text().notNull(),
+    start: timestamp(zoned).notNull(),
+    value: text().notNull(),
+    deny: integer().notNull(),
+    ask: integer().notNull(),
+    warn: integer().notNull(),
+    log: integer().notNull(),
+    pass: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.grain, table.dimension, table.start, table.value] })],
+);
+
+/** Holds no text of its own, so that erasing an event leaves no copy here. */
+export const eventGroups = pgTable(
+  'event_groups',
+  {
+    key: text().primaryKey(),
+    ruleId: text().notNull(),
+    count: bigint(safe).notNull(),
+    firstSeen: timestamp(zoned).notNull(),
+    lastSeen: timestamp(zoned).notNull(),
+    lastEventId: uuid().notNull(),
+    status: text().$type<TriageStatus>().notNull().default('open'),
+    statusAt: timestamp(zoned),
+    /** It was resolved, and then it happened again. */
+    reopened: boolean().notNull().default(false),
+  },
+  (table) => [index().on(table.status, table.lastSeen), index().on(table.status, table.count)],
+);
+
+/** A comment, a change of status, or both. */
+export const groupNotes = pgTable(
+  'group_notes',
+  {
+    id: bigserial(safe).primaryKey(),
+    groupKey: text()
+      .notNull()
+      .references(() => eventGroups.key, { onDelete: 'cascade' }),
+    author: text().notNull(),
+    status: text().$type<TriageStatus>(),
+    comment: text(),
+    createdAt: timestamp(zoned).notNull().defaultNow(),
+  },
+  (table) => [index().on(table.groupKey)],
+);
+
+export const savedSearches = pgTable('saved_searches', {
+  id: uuid().primaryKey().defaultRandom(),
+  name: text().notNull().unique(),
+  query: text().notNull(),
+  /** Null for a search that is only saved. */
+  threshold: integer(),
+  windowMinutes: integer().notNull(),
+  createdBy: text().notNull(),
+  firedAt: timestamp(zoned),
+});
+
+export const checkpoints = pgTable(
+  'checkpoints',
+  {
+    number: integer().primaryKey(),
+    createdAt: timestamp(zoned).notNull(),
+    signed: text().notNull(),
+    manifest: jsonb().$type<Manifest>().notNull(),
+  },
+  (table) => [index().on(table.createdAt)],
+);
+
+/** Signed records of the months that retention removed. */
+export const removedMonths = pgTable('removed_months', {
+  id: bigserial(safe).primaryKey(),
+  signed: text().notNull(),
+});
+
+/** At most one row. Without it the defaults apply. */
+export const retentionSettings = pgTable('retention_settings', {
+  id: boolean().primaryKey().default(true),
+  days: integer().notNull(),
+  legalHold: boolean().notNull(),
+});
+
+export const forwarders = pgTable('forwarders', {
+  id: uuid().primaryKey().defaultRandom(),
+  url: text().notNull(),
+  /** They usually hold a token, so they are encrypted and never shown again. */
+  sealedHeaders: text().notNull(),
+  /** The cursor: every checkpoint up to this one is delivered, and `part` requests of the next. */
+  checkpoint: integer().notNull(),
+  part: integer().notNull().default(0),
+  sent: bigint(safe).notNull().default(0),
+  rejected: bigint(safe).notNull().default(0),
+  failures: integer().notNull().default(0),
+  lastError: text(),
+  retryAt: timestamp(zoned).notNull().defaultNow(),
+  sentAt: timestamp(zoned),
+  createdAt: timestamp(zoned).notNull().defaultNow(),
+});

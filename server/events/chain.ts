@@ -1,0 +1,125 @@
+import { v5 } from 'uuid';
+import * as z from 'zod';
+import type { ChainKind } from '@/core/audit/stored-event';
+import { type RecentBlock, trackWorkaround } from '@/core/audit/workarounds';
+import { hashDetail, hashLink } from '@/core/protocol/chain';
+import type { Upload } from '@/core/protocol/device-api';
+import { type AuditEvent, eventSchema } from '@/core/protocol/event';
+import { type NewEvent, type Origin, toRow } from './to-row';
+
+type Entry = Upload['entries'][number];
+
+export interface ChainHead {
+  seq: number;
+  hash: string;
+  recentBlocks: RecentBlock[];
+}
+
+export interface Accepted {
+  row: NewEvent;
+  detailHash: string;
+}
+
+/** An entry whose event has been read, or the reason why it could not be. */
+export type ReadEntry = Omit<Entry, 'event'> & { id: string } & ({ event: AuditEvent } | { problem: string });
+
+const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const flatEffects = z.array(z.record(z.string(), z.union([scalar, z.array(scalar)])));
+
+/** JSON.stringify escapes exactly the characters that Postgres cannot store: NUL and lone surrogates. */
+const UNSTORABLE = /(?<!\\)(?:\\\\)*\\u(?:0000|d[89a-f])/;
+
+function readEvent(value: unknown): { event: AuditEvent } | { problem: string } {
+  const parsed = eventSchema.safeParse(value);
+  if (!parsed.success) return { problem: `its "${parsed.error.issues[0]?.path[0]?.toString() ?? 'shape'}" is invalid` };
+  if (!flatEffects.safeParse(parsed.data.detail.effects).success) return { problem: 'its effects are nested' };
+  if (UNSTORABLE.test(JSON.stringify(parsed.data))) return { problem: 'it holds text that cannot be stored' };
+  return { event: parsed.data };
+}
+
+/** The same finding gets the same id, so that a resent upload does not report it twice. */
+function findingId(deviceId: string, kind: ChainKind, entry: { seq: number; hash: string }): string {
+  return v5(`${kind} ${entry.seq} ${entry.hash}`, deviceId);
+}
+
+function cleanHash(hash: string): string {
+  return /^[0-9a-f]{64}$/.test(hash) ? hash : '';
+}
+
+export function readEntries(deviceId: string, entries: Entry[]): ReadEntry[] {
+  return entries.map(({ event, seq, previous, hash }) => {
+    const link = { seq, previous: cleanHash(previous), hash: cleanHash(hash) };
+    const read = readEvent(event);
+    return {
+      ...link,
+      ...read,
+      id: 'event' in read ? read.event.id.toLowerCase() : findingId(deviceId, 'rejected', link),
+    };
+  });
+}
+
+interface Walk {
+  entries: ReadEntry[];
+  /** Moved forward in place. */
+  head: ChainHead;
+  /** What is already stored for this device, by id. */
+  known: Map<string, { seq: number; hash: string }>;
+  origin: Origin;
+  now: number;
+}
+
+/** Decides what an upload adds. A broken chain never costs an event: it is stored, with a finding beside it. */
+export function followChain({ entries, head, known, origin, now }: Walk): Accepted[] {
+  const accepted: Accepted[] = [];
+
+  function report(kind: ChainKind, entry: ReadEntry, text: string, dropped?: number): void {
+    const id = findingId(origin.deviceId, kind, entry);
+    if (kind === 'fork' && known.has(id)) return;
+    const detail = { salt: '', text, effects: [] };
+    const severity = kind === 'rejected' ? 'medium' : 'high';
+    const event = { id, time: now, kind, verdict: 'log', severity, policyVersion: 0, clientVersion: '' } as const;
+    const row = toRow({ ...entry, event: { ...event, matches: [], dropped, detail }, origin, now });
+    accepted.push({ row, detailHash: hashDetail(detail) });
+  }
+
+  for (const entry of entries) {
+    const { seq, hash, previous } = entry;
+    const stored = known.get(entry.id);
+    if (stored?.seq === seq && stored.hash === hash) continue;
+    if (stored && seq <= head.seq) {
+      report('fork', entry, `Event ${stored.seq} was sent again with different content. The first version is kept.`);
+      continue;
+    }
+    if (seq > head.seq + 1) {
+      const lost = seq - head.seq - 1;
+      const which = lost === 1 ? `Event ${seq - 1}` : `Events ${head.seq + 1} to ${seq - 1}`;
+      report('gap', entry, `${which} of this device never arrived.`, lost);
+    } else if (seq <= head.seq || previous !== head.hash) {
+      report('fork', entry, `Event ${seq} does not continue this device's chain, which had reached ${head.seq}.`);
+    }
+    Object.assign(head, { seq, hash });
+    known.set(entry.id, { seq, hash });
+    // The device numbered one event twice, as after a crash: the chain goes on, and the event is stored once.
+    if (stored) continue;
+    if ('problem' in entry) {
+      report('rejected', entry, `Event ${seq} could not be stored: ${entry.problem}.`, 1);
+      continue;
+    }
+    const { detail, ...header } = entry.event;
+    const detailHash = hashDetail(detail);
+    if (hashLink({ previous, device: origin.deviceId, seq, header, detailHash }) !== hash) {
+      report('fork', entry, `Event ${seq} does not match its hash: it was changed after the device chained it.`);
+    }
+    const workaroundOf = trackWorkaround(head.recentBlocks, entry.event);
+    accepted.push({ row: toRow({ event: entry.event, seq, hash, origin, now, workaroundOf }), detailHash });
+  }
+  // One entry can break the chain in two ways, and both findings would have the same id.
+  return [...new Map(accepted.map((each) => [each.row.id, each])).values()];
+}
+
+/** The ids whose presence decides what an upload adds. */
+export function idsToLookUp(deviceId: string, entries: ReadEntry[], head: ChainHead): string[] {
+  return entries.flatMap((entry) =>
+    entry.seq <= head.seq ? [entry.id, findingId(deviceId, 'fork', entry)] : entry.id,
+  );
+}

@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import type { EventFlag, EventKind, StoredEvent } from '@/core/audit/stored-event';
+import { matchedTargets } from '@/core/audit/targets';
+import type { AuditEvent } from '@/core/protocol/event';
+
+/** A laptop can be offline for weeks, but its clock should not run ahead. */
+const OLDEST_PLAUSIBLE_MS = 90 * 86_400_000;
+const NEWEST_PLAUSIBLE_MS = 5 * 60_000;
+
+/** Whose device it was when the event arrived. Later moves and renames leave history as it is. */
+export type Origin = Pick<StoredEvent, 'deviceId' | 'hostname' | 'userId' | 'owner' | 'teams'>;
+
+export type NewEvent = Omit<StoredEvent, 'batchId'>;
+
+interface Arrival {
+  event: Omit<AuditEvent, 'kind'> & { kind: EventKind };
+  seq: number;
+  hash: string;
+  origin: Origin;
+  now: number;
+  workaroundOf?: string;
+}
+
+/** For keys that only need to tell things apart. */
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+export function toRow({ event, seq, hash, origin, now, workaroundOf }: Arrival): NewEvent {
+  const { matches, detail } = event;
+  const plausible = event.time >= now - OLDEST_PLAUSIBLE_MS && event.time <= now + NEWEST_PLAUSIBLE_MS;
+  const ruleId = matches[0]?.ruleId ?? null;
+  const flags = new Set<EventFlag>(matches.flatMap(({ outcome }) => (outcome === 'enforced' ? [] : [outcome])));
+  if (workaroundOf) flags.add('workaround');
+  return {
+    id: event.id.toLowerCase(),
+    time: new Date(plausible ? event.time : now).toISOString(),
+    receivedAt: new Date(now).toISOString(),
+    deviceTime: event.time,
+    kind: event.kind,
+    verdict: event.verdict,
+    severity: event.severity,
+    ruleId,
+    matches,
+    rules: [...new Set(matches.flatMap((match) => [match.ruleId, match.ruleId.replace(/\/.*/s, '')]))],
+    grants: [...new Set(matches.flatMap((match) => match.grantId ?? []))],
+    flags: [...flags],
+    workaroundOf: workaroundOf ?? null,
+    groupKey: ruleId === null ? null : shortHash(`${ruleId}\n${matchedTargets(detail)[0] ?? ''}`),
+    userId: origin.userId,
+    owner: origin.owner,
+    teams: origin.teams,
+    deviceId: origin.deviceId,
+    hostname: origin.hostname,
+    agent: event.agent ?? null,
+    session: event.session ?? null,
+    tool: event.tool ?? null,
+    repo: event.repo ?? null,
+    branch: event.branch ?? null,
+    folder: event.folder ?? null,
+    fingerprint: event.fingerprint ?? null,
+    dropped: event.dropped ?? null,
+    policyVersion: event.policyVersion,
+    clientVersion: event.clientVersion,
+    text: detail.text,
+    span: detail.span ?? null,
+    effects: detail.effects,
+    salt: detail.salt,
+    erasure: null,
+    seq,
+    hash,
+  };
+}
