@@ -6,6 +6,7 @@ export const EFFECT_KINDS = [
   'network',
   'git',
   'data',
+  'system',
   'secret',
   'mcp',
   'unknown',

@@ -1,6 +1,7 @@
 /**
  * What the engine may ask about the machine: the disk on a client, a made-up one in the playground.
- * Paths are absolute. A missing or unreadable path gives `undefined`; nothing here throws.
+ * Paths are absolute, with forward slashes (`C:/Users/dev` on Windows).
+ * A missing or unreadable path gives `undefined`; nothing here throws.
  */
 export interface Facts {
   platform: 'linux' | 'darwin' | 'win32';
@@ -14,4 +15,6 @@ export interface Facts {
   list(folder: string): string[] | undefined;
   /** Gives `undefined` for anything but a regular file of at most `maxBytes`. */
   readText(path: string, maxBytes: number): string | undefined;
+  /** Whether the file, or any file in the folder, is untracked or differs from git's index. */
+  unsaved(checkout: { root: string; gitDir: string }, path: string, isIgnored: (path: string) => boolean): boolean;
 }

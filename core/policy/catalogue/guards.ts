@@ -1,0 +1,31 @@
+import type { Guard } from './guard';
+import { destructiveDeletes, unrecoverableDeletes } from './tools/deletes';
+import { approvedFolders, lockfilesAndCi } from './tools/files';
+import { protectedBranches, skippedGitHooks, unsavedWork } from './tools/git';
+import { dataAndInfrastructure, mcpAllowList, networkAllowList, packagePublishing } from './tools/infrastructure';
+import { downloadedCode, machineDamage, sudo } from './tools/machine';
+import { secretsInText, sensitiveFiles } from './tools/secrets';
+import { selfProtection, testBlock, unreadableCalls } from './tools/self-protection';
+
+/** The catalogue, in the order that people see it. */
+export const GUARDS: Guard[] = [
+  destructiveDeletes,
+  machineDamage,
+  downloadedCode,
+  protectedBranches,
+  unsavedWork,
+  secretsInText,
+  sensitiveFiles,
+  dataAndInfrastructure,
+  selfProtection,
+  unreadableCalls,
+  testBlock,
+  lockfilesAndCi,
+  approvedFolders,
+  unrecoverableDeletes,
+  skippedGitHooks,
+  packagePublishing,
+  sudo,
+  networkAllowList,
+  mcpAllowList,
+];
