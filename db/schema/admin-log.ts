@@ -1,0 +1,27 @@
+import { sql } from 'drizzle-orm';
+import { bigint, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+
+export const adminLog = pgTable(
+  'admin_log',
+  {
+    id: bigint({ mode: 'number' }).primaryKey().generatedByDefaultAsIdentity(),
+    at: instant().notNull().defaultNow(),
+    actorKind: text().$type<'user' | 'token' | 'device' | 'system' | 'anonymous'>().notNull(),
+    /** The person or the device. */
+    actorId: uuid(),
+    actor: text().notNull(),
+    address: text(),
+    action: text().notNull(),
+    target: text().notNull(),
+    before: jsonb(),
+    after: jsonb(),
+    /** The signed checkpoint that seals this row, once there is one. */
+    checkpoint: integer(),
+  },
+  (table) => [
+    index().on(table.action, table.id),
+    index().on(table.at),
+    index('admin_log_unsealed').on(table.id).where(sql`${table.checkpoint} is null`),
+  ],
+);

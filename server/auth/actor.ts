@@ -1,0 +1,75 @@
+import { describePermission, type Permission, type Role } from '@/core/access';
+import { HandrailError } from '@/core/errors';
+
+interface Person {
+  userId: string;
+  email: string;
+  name: string;
+  role: Role;
+  teamIds: string[];
+  /** The teams whose exception requests this person may decide, whatever their role allows beyond that. */
+  approverOf: string[];
+  permissions: Permission[];
+  address?: string;
+}
+
+export interface UserActor extends Person {
+  kind: 'user';
+  sessionId: string;
+}
+
+/** Acts for its owner, with what both the owner's present role and the token's scopes allow. */
+export interface TokenActor extends Person {
+  kind: 'token';
+  tokenId: string;
+  tokenName: string;
+}
+
+export type PersonActor = UserActor | TokenActor;
+
+/** Has no permissions, not even its owner's: it reaches only the device routes. */
+export interface DeviceActor {
+  kind: 'device';
+  deviceId: string;
+  address?: string;
+}
+
+/** Background jobs, start-up and the operator's command line. */
+export interface SystemActor {
+  kind: 'system';
+}
+
+export type Actor = PersonActor | DeviceActor | SystemActor;
+
+export const SYSTEM: SystemActor = { kind: 'system' };
+
+export function isPerson(actor: Actor): actor is PersonActor {
+  return actor.kind === 'user' || actor.kind === 'token';
+}
+
+export function can(actor: Actor, permission: Permission): boolean {
+  return isPerson(actor) ? actor.permissions.includes(permission) : actor.kind === 'system';
+}
+
+export function authorise(actor: Actor, permission: Permission): void {
+  if (can(actor, permission)) return;
+  const who = actor.kind === 'user' ? `The ${actor.role} role` : `This ${actor.kind}`;
+  throw new HandrailError(
+    'forbidden',
+    `${who} lacks the permission ${permission} (${describePermission(permission)}).`,
+  );
+}
+
+/** How an actor is named in logs and histories. */
+export function actorLabel(actor: Actor): string {
+  switch (actor.kind) {
+    case 'user':
+      return actor.email;
+    case 'token':
+      return `${actor.email} (token "${actor.tokenName}")`;
+    case 'device':
+      return `device ${actor.deviceId}`;
+    case 'system':
+      return 'system';
+  }
+}

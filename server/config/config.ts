@@ -1,0 +1,36 @@
+import { HandrailError } from '@/core/errors';
+import { processWide } from '../process-wide';
+
+export interface Config {
+  host: string;
+  port: number;
+  /** The origin that people and devices use, with no trailing slash. */
+  url: string;
+  /** The folder with package.json, `dist` and the migrations. */
+  packageDir: string;
+  version: string;
+  dataDir: string;
+  databaseUrl: string | undefined;
+  poolSize: number;
+  /** Everything sealed in the database, and every session cookie, depends on it. */
+  secret: string;
+  /** How many proxies in front of the server add to `X-Forwarded-For`. */
+  trustedProxies: number;
+  /** Scales every rate limit. */
+  rateLimitFactor: number;
+  /** Whether webhooks may reach loopback and private addresses. */
+  allowPrivateDestinations: boolean;
+  logLevel: string;
+  firstAdmin: { email?: string; password?: string; token?: string };
+}
+
+const current = processWide<{ config?: Config }>('config', () => ({}));
+
+export function setConfig(loaded: Config): void {
+  current.config = loaded;
+}
+
+export function config(): Config {
+  if (!current.config) throw new HandrailError('misconfigured', 'Start Handrail with `npm start` or `npm run dev`.');
+  return current.config;
+}

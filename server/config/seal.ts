@@ -1,0 +1,34 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { HandrailError } from '@/core/errors';
+import { config } from './config';
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** A key for one purpose, so that no two uses of the server's secret share one. */
+export function deriveKey(purpose: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', config().secret, 'handrail', purpose, 32));
+}
+
+/** Encrypts text for the database, under the secret that is kept outside it. */
+export function seal(text: string): string {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv(CIPHER, deriveKey('seal'), nonce);
+  return Buffer.concat([nonce, cipher.update(text, 'utf8'), cipher.final(), cipher.getAuthTag()]).toString('base64url');
+}
+
+export function unseal(sealed: string): string {
+  const bytes = Buffer.from(sealed, 'base64url');
+  try {
+    const decipher = createDecipheriv(CIPHER, deriveKey('seal'), bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+    return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+  } catch (error) {
+    throw new HandrailError(
+      'misconfigured',
+      'This database was set up with another secret. Set HANDRAIL_SECRET to the contents of the file "secret" in the data folder of the server that created it.',
+      { cause: error },
+    );
+  }
+}

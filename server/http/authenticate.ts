@@ -1,0 +1,43 @@
+import { HandrailError } from '@/core/errors';
+import { authorise, type DeviceActor, type PersonActor } from '../auth/actor';
+import { identifyToken } from '../auth/identify';
+import { identifyCookie } from '../auth/session-cookie';
+import { config } from '../config/config';
+import type { Access } from './endpoint';
+import { identifyDevice } from './registry';
+
+const DEVICE_CREDENTIAL_PREFIX = 'hrd_';
+
+export type Caller = PersonActor | DeviceActor;
+
+export async function authenticate(request: Request): Promise<Caller> {
+  const authorization = request.headers.get('authorization') ?? '';
+  // Another scheme, such as Basic, belongs to a proxy in front of the server.
+  if (/^bearer\b/i.test(authorization)) {
+    const token = authorization.slice('bearer'.length).trim();
+    const isDevice = token.startsWith(DEVICE_CREDENTIAL_PREFIX);
+    const actor = await (isDevice ? identifyDevice(token) : identifyToken(token));
+    if (actor) return actor;
+    throw new HandrailError(
+      'unauthenticated',
+      isDevice ? 'This device is unknown or was revoked. Enrol it again.' : 'The token is unknown, expired or revoked.',
+    );
+  }
+  const user = await identifyCookie(request.headers.get('cookie'));
+  if (!user) throw new HandrailError('unauthenticated', 'Sign in, or send "Authorization: Bearer TOKEN".');
+  if (request.method !== 'GET' && request.method !== 'HEAD') requireSameOrigin(request);
+  return user;
+}
+
+/** Browsers attach cookies to requests that other sites cause, but never let those sites choose `Origin`. */
+function requireSameOrigin({ headers }: Request): void {
+  const origin = headers.get('origin');
+  if (origin === config().url || origin === `http://${headers.get('host')}`) return;
+  if (headers.get('sec-fetch-site') === 'same-origin') return;
+  throw new HandrailError('forbidden', `A change made with a session cookie must come from ${config().url}.`);
+}
+
+export function requireAccess(caller: Caller, access: Exclude<Access, 'public'>): void {
+  if (access !== 'device') authorise(caller, access);
+  else if (caller.kind !== 'device') throw new HandrailError('forbidden', 'This route takes a device credential.');
+}

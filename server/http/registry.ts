@@ -1,0 +1,9 @@
+import type { DeviceActor } from '../auth/actor';
+import type { Endpoint } from './endpoint';
+
+/** Every route under `/api/v1`. */
+export const ENDPOINTS: Endpoint[] = [
+  // One feature a line.
+];
+
+export const identifyDevice: (credential: string) => Promise<DeviceActor | undefined> = async () => undefined;

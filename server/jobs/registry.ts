@@ -1,0 +1,5 @@
+import type { Job } from './job';
+
+export const JOBS: Job[] = [
+  // One job a line.
+];

@@ -1,0 +1,31 @@
+import { PERMISSIONS } from '@/core/access';
+import { type Db, db } from '@/db/client';
+import { users } from '@/db/schema/people';
+import { apiTokens } from '@/db/schema/sign-in';
+import { logAdmin } from '../admin-log/write';
+import { SYSTEM } from '../auth/actor';
+import { hashPassword } from '../auth/password';
+import { hashSecret } from '../auth/secrets';
+import { config } from '../config/config';
+
+const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
+
+export async function anyoneExists(tx: Db = db()): Promise<boolean> {
+  return (await tx.select({ id: users.id }).from(users).limit(1)).length > 0;
+}
+
+/** Acts only while there is nobody, so variables left in place cannot bring back a revoked token or password. */
+export async function createUnattendedAdmin(): Promise<void> {
+  const { email, password, token } = config().firstAdmin;
+  if (!email || (await anyoneExists())) return;
+  const passwordHash = password ? await hashPassword(password) : null;
+  await db().transaction(async (tx) => {
+    const userId = crypto.randomUUID();
+    await tx.insert(users).values({ id: userId, email, name: email.replace(/@.*/, ''), role: 'admin', passwordHash });
+    await logAdmin(tx, SYSTEM, { action: 'person.create', target: email, after: { role: 'admin' } });
+    if (!token) return;
+    const facts = { name: 'HANDRAIL_ADMIN_TOKEN', scopes: PERMISSIONS, expiresAt: new Date(Date.now() + YEAR_MS) };
+    await tx.insert(apiTokens).values({ ...facts, userId, secretHash: hashSecret(token) });
+    await logAdmin(tx, SYSTEM, { action: 'token.create', target: facts.name, after: facts });
+  });
+}

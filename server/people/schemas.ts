@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import { ROLES } from '@/core/access';
+
+export const MIN_PASSWORD_LENGTH = 8;
+
+/** As lenient as a browser's address field, which accepts `admin@localhost`. */
+export const emailSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(/^[^\s@<>(),;:"\\\p{C}]+@[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u, 'must be an email address');
+
+export const passwordSchema = z
+  .string()
+  .min(MIN_PASSWORD_LENGTH, `must be at least ${MIN_PASSWORD_LENGTH} characters`)
+  .max(256, 'must be at most 256 characters');
+
+export const nameSchema = z.string().trim().min(1, 'must not be empty').max(100, 'must be at most 100 characters');
+
+export const roleSchema = z.enum(ROLES);

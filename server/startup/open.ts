@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { setConnection } from '@/db/client';
+import { connect } from '@/db/connect';
+import { runMigrations, withStartLock } from '@/db/migrate';
+import { type Config, setConfig } from '../config/config';
+import { createLog } from '../observability/create-log';
+import { setLog } from '../observability/log';
+import { createUnattendedAdmin } from '../people/first-admin';
+import { ensureOrganisation } from '../people/organisation';
+import { START_HOOKS } from './registry';
+
+/**
+ * Makes `config()`, `log()` and a migrated `db()` work, and returns the function that closes the database.
+ * `seed: false` leaves a new database empty, for a restore to fill.
+ */
+export async function openInstance(config: Config, { seed = true } = {}): Promise<() => Promise<void>> {
+  setConfig(config);
+  setLog(createLog(config.logLevel));
+  const connection = await connect(config);
+  setConnection(connection);
+  const close = async (): Promise<void> => {
+    await connection.close();
+    setConnection(undefined);
+  };
+  try {
+    await withStartLock(async () => {
+      await runMigrations(join(config.packageDir, 'db/migrations'));
+      if (!seed) return;
+      for (const hook of [ensureOrganisation, createUnattendedAdmin, ...START_HOOKS]) await hook();
+    });
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return close;
+}
