@@ -36,3 +36,9 @@ export function compileRegex(pattern: string): TextTest {
     return regex.test(text);
   };
 }
+
+/** The first stretch of the text that the pattern matches. */
+export function firstMatch(pattern: string, text: string): string | undefined {
+  const matcher = RE2JS.compile(pattern).matcher(text);
+  return matcher.find() ? (matcher.group() ?? undefined) : undefined;
+}

@@ -23,12 +23,16 @@ const HARMLESS_QUALIFIERS = wordSet(
 /** Words that may follow the one that matters, as in `API_KEY_PROD` or `secret_key_base`. */
 const TRAILING = wordSet('prod production live staging dev value base b base64 hex data string str old new');
 
-/** What a variable, field, header or flag of this name holds, if that is a credential. */
-export function credentialKind(name: string): CredentialKind | undefined {
+/**
+ * What a variable, field, header or flag of this name holds, if that is a credential.
+ * With `harmlessToo`, names such as `TEST_PASSWORD` and `pageToken` count as well.
+ */
+export function credentialKind(name: string, { harmlessToo = false } = {}): CredentialKind | undefined {
   const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
   while (TRAILING.has(words.at(-1) ?? '')) words.pop();
   const last = words.pop() ?? '';
-  if (name === 'PWD' || words.slice(-2).some((word) => HARMLESS_QUALIFIERS.has(word))) return undefined;
+  if (name === 'PWD') return undefined;
+  if (!harmlessToo && words.slice(-2).some((word) => HARMLESS_QUALIFIERS.has(word))) return undefined;
   if (PASSWORD_WORD.test(last)) return 'password';
   if (TOKEN_WORD.test(last)) return 'token';
   if (last !== 'key' || words.length === 0) return undefined;

@@ -1,0 +1,67 @@
+import type { Effect } from '@/core/effects/effect';
+import { bodyArguments, PRINTS_ARGUMENTS } from './bodies';
+import { applyReplacements, lengthNote } from './replacements';
+import { type Scrubber, storable } from './scrubber';
+
+const MAX_ITEMS = 64;
+const MAX_ARGUMENT = 256;
+const MAX_FIELD = 1024;
+
+/** Arguments are judged as the line they form, since only `-p` shows that the next one is a password. */
+function redactArguments({ kind, program = '', args = [] }: Effect, scrubber: Scrubber): string[] {
+  const kept = args.slice(0, MAX_ITEMS);
+  if (kind === 'mcp') {
+    return kept.map((arg) => {
+      const name = /^[\w.-]{1,64}=/.exec(arg)?.[0] ?? '';
+      return scrubber.scrub(name, MAX_ARGUMENT) + lengthNote(arg.length - name.length);
+    });
+  }
+  const bodies = new Set(PRINTS_ARGUMENTS.test(program) ? kept.keys() : bodyArguments(program, kept));
+  const isBody = (arg: string, at: number): boolean =>
+    bodies.has(at) || arg.length > MAX_ARGUMENT || arg.includes('\n');
+
+  let line = program;
+  const starts = kept.map((arg, at) => {
+    const quote = /\s/.test(arg) ? '"' : '';
+    const start = line.length + 1 + quote.length;
+    line += isBody(arg, at) ? ' ""' : ` ${quote}${arg}${quote}`;
+    return start;
+  });
+  const credentials = scrubber.learn(line);
+
+  return kept.map((arg, at) => {
+    if (isBody(arg, at)) return lengthNote(arg.length);
+    const offset = starts[at] ?? 0;
+    const own = credentials
+      .filter(({ start, end }) => end > offset && start < offset + arg.length)
+      .map(({ start, end, text }) => ({ text, start: Math.max(0, start - offset), end: end - offset }));
+    return storable(applyReplacements(arg, [...own, ...scrubber.known(arg)]).text);
+  });
+}
+
+/** `-phunter2` may have been read as a cluster of flags, which would spell the password. */
+function isStillShown(flag: string, args: string[]): boolean {
+  return args.some(
+    (arg) => arg.startsWith(flag) || (flag.length === 2 && /^-\w+/.exec(arg)?.[0].includes(flag.charAt(1))),
+  );
+}
+
+/** An effect that rules can still be matched against, without content, credentials or the home folder. */
+export function redactEffect(effect: Effect, scrubber: Scrubber): Effect {
+  const { content: _content, span: _span, args, subcommand, flags, ...rest } = effect;
+  const scrubAll = (items: string[]): string[] =>
+    items.slice(0, MAX_ITEMS).map((item) => scrubber.scrub(item, MAX_ARGUMENT));
+  const redacted: Effect = { kind: effect.kind };
+
+  const shown = redactArguments(effect, scrubber);
+  const changed = shown.some((arg, at) => arg !== args?.[at]);
+  if (args) redacted.args = shown;
+  if (subcommand) redacted.subcommand = scrubAll(subcommand.map((word) => shown[args?.indexOf(word) ?? -1] ?? word));
+  if (flags) redacted.flags = scrubAll(flags.filter((flag) => !changed || isStillShown(flag, shown)));
+
+  const others = Object.entries(rest).flatMap(([key, value]: [string, unknown]) => {
+    if (typeof value === 'string') return [[key, scrubber.scrub(value, MAX_FIELD)]];
+    return Array.isArray(value) ? [[key, scrubAll(value.map(String))]] : [];
+  });
+  return { ...redacted, ...Object.fromEntries(others) };
+}
