@@ -114,6 +114,28 @@ CREATE TABLE "job_runs" (
 	"leased_until" timestamp (3) with time zone
 );
 --> statement-breakpoint
+CREATE TABLE "channels" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"type" text NOT NULL,
+	"kinds" text[] NOT NULL,
+	"host" text NOT NULL,
+	"sealed_url" text NOT NULL,
+	"sealed_secret" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "deliveries" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"channel_id" uuid NOT NULL,
+	"notification" jsonb NOT NULL,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"last_error" text,
+	"due_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "organisation" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"singleton" boolean DEFAULT true NOT NULL,
@@ -197,6 +219,7 @@ CREATE TABLE "sign_in_settings" (
 );
 --> statement-breakpoint
 ALTER TABLE "group_notes" ADD CONSTRAINT "group_notes_group_key_event_groups_key_fk" FOREIGN KEY ("group_key") REFERENCES "public"."event_groups"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channel_id_channels_id_fk" FOREIGN KEY ("channel_id") REFERENCES "public"."channels"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "team_members" ADD CONSTRAINT "team_members_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "team_members" ADD CONSTRAINT "team_members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "account_links" ADD CONSTRAINT "account_links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -212,6 +235,8 @@ CREATE INDEX "event_batches_uncounted" ON "event_batches" USING btree ("id") WHE
 CREATE INDEX "event_groups_status_last_seen_index" ON "event_groups" USING btree ("status","last_seen");--> statement-breakpoint
 CREATE INDEX "event_groups_status_count_index" ON "event_groups" USING btree ("status","count");--> statement-breakpoint
 CREATE INDEX "group_notes_group_key_index" ON "group_notes" USING btree ("group_key");--> statement-breakpoint
+CREATE INDEX "deliveries_due" ON "deliveries" USING btree ("channel_id","due_at") WHERE status = 'pending';--> statement-breakpoint
+CREATE INDEX "deliveries_newest" ON "deliveries" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "team_members_user_id_index" ON "team_members" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "account_links_user_id_index" ON "account_links" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "api_tokens_user_id_index" ON "api_tokens" USING btree ("user_id");--> statement-breakpoint

@@ -1,0 +1,55 @@
+'use client';
+
+import { Pencil, Send, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { api } from '@/components/api';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { useAction } from '@/components/ui/use-action';
+import type { ChannelSummary } from '@/server/notifications/channels';
+import type { TestResult } from '@/server/notifications/delivery-log';
+import { ChannelFields, readChannelFields } from './channel-fields';
+
+export function ChannelActions({ channel }: { channel: ChannelSummary }): ReactNode {
+  const { run, pending } = useAction();
+  const path = `/channels/${channel.id}`;
+
+  async function test(): Promise<void> {
+    const { delivered, error } = await api<TestResult>('POST', `${path}/test`);
+    if (delivered) toast.success('Test message delivered');
+    else toast.error(error);
+  }
+
+  return (
+    <div className="flex justify-end gap-1">
+      <Button size="sm" pending={pending} onClick={() => run(test)}>
+        {!pending && <Send />} Send test
+      </Button>
+      <FormDialog
+        title={`Edit ${channel.name}`}
+        submitLabel="Save"
+        onSubmit={(data) => api('PUT', path, readChannelFields(data))}
+        trigger={
+          <Button variant="ghost" size="icon" aria-label={`Edit ${channel.name}`}>
+            <Pencil />
+          </Button>
+        }
+      >
+        <ChannelFields channel={channel} />
+      </FormDialog>
+      <FormDialog
+        title={`Remove ${channel.name}?`}
+        description="Its waiting messages and its delivery log go with it."
+        submitLabel="Remove"
+        danger
+        onSubmit={() => api('DELETE', path)}
+        trigger={
+          <Button variant="ghost" size="icon" aria-label={`Remove ${channel.name}`}>
+            <Trash2 />
+          </Button>
+        }
+      />
+    </div>
+  );
+}
