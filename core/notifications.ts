@@ -5,7 +5,7 @@ export const NOTIFICATION_TOPICS: Record<NotificationKind, { title: string; desc
   exception: { title: 'Exceptions', description: 'Requests that wait for a decision, and what was decided' },
   policy: { title: 'Policy', description: 'Reviews, publishing and emergency monitoring' },
   alert: { title: 'Audit alerts', description: 'Saved searches that pass their threshold' },
-  fleet: { title: 'Fleet', description: 'Devices that are behind, silent, unhealthy or cloned' },
+  fleet: { title: 'Fleet', description: 'Devices that are behind, silent, unhealthy or cloned, and key changes' },
 };
 
 export const CHANNEL_TYPES = ['slack', 'webhook'] as const;

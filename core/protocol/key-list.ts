@@ -22,8 +22,10 @@ export const signedKeyListSchema = z.object({
 });
 export type SignedKeyList = z.infer<typeof signedKeyListSchema>;
 
+export const MAX_KEY_CHAIN = 100;
+
 /** Every list that brought in a root, oldest first, and then the current list. */
-export const keyChainSchema = z.array(signedKeyListSchema).min(1).max(100);
+export const keyChainSchema = z.array(signedKeyListSchema).min(1).max(MAX_KEY_CHAIN);
 export type KeyChain = z.infer<typeof keyChainSchema>;
 
 /** Walks from the pinned root to the newest list. The caller still refuses one older than the list it holds. */

@@ -108,10 +108,124 @@ CREATE TABLE "saved_searches" (
 	CONSTRAINT "saved_searches_name_unique" UNIQUE("name")
 );
 --> statement-breakpoint
+CREATE TABLE "devices" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"credential_hash" text NOT NULL,
+	"owner_id" uuid,
+	"claimed_owner" text,
+	"team_id" uuid,
+	"enrollment_token_id" uuid,
+	"ephemeral" boolean DEFAULT false NOT NULL,
+	"hostname" text NOT NULL,
+	"os" text NOT NULL,
+	"os_user" text NOT NULL,
+	"machine_id" text NOT NULL,
+	"client_version" text NOT NULL,
+	"mode" text DEFAULT 'user' NOT NULL,
+	"agents" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"problems" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"skipped" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"other_hooks" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"queued" bigint DEFAULT 0 NOT NULL,
+	"dropped" bigint DEFAULT 0 NOT NULL,
+	"applied_epoch" bigint,
+	"applied_serial" bigint,
+	"policy_version" bigint,
+	"bundle_serial" integer DEFAULT 0 NOT NULL,
+	"bundle_digest" text DEFAULT '' NOT NULL,
+	"bundle_issued_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"final_delivery" jsonb,
+	"clone" jsonb,
+	"enrolled_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"checked_in_at" timestamp (3) with time zone,
+	"last_seen_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"revoked_at" timestamp (3) with time zone,
+	"revoked_reason" text,
+	CONSTRAINT "devices_credentialHash_unique" UNIQUE("credential_hash")
+);
+--> statement-breakpoint
+CREATE TABLE "fleet_alerts" (
+	"kind" text NOT NULL,
+	"subject_id" uuid NOT NULL,
+	CONSTRAINT "fleet_alerts_kind_subject_id_pk" PRIMARY KEY("kind","subject_id")
+);
+--> statement-breakpoint
+CREATE TABLE "fleet_settings" (
+	"id" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"silent_after_days" integer NOT NULL,
+	"alerts" jsonb NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "device_logins" (
+	"device_code_hash" text PRIMARY KEY NOT NULL,
+	"user_code" text NOT NULL,
+	"machine" jsonb NOT NULL,
+	"address" text NOT NULL,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"decided_by" uuid,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "device_logins_userCode_unique" UNIQUE("user_code")
+);
+--> statement-breakpoint
+CREATE TABLE "enrollment_tokens" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"secret_hash" text NOT NULL,
+	"name" text NOT NULL,
+	"team_id" uuid,
+	"team_bound" boolean DEFAULT false NOT NULL,
+	"ephemeral" boolean DEFAULT false NOT NULL,
+	"max_uses" integer,
+	"uses" integer DEFAULT 0 NOT NULL,
+	"created_by" uuid,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	"revoked_at" timestamp (3) with time zone,
+	CONSTRAINT "enrollment_tokens_secretHash_unique" UNIQUE("secret_hash")
+);
+--> statement-breakpoint
+CREATE TABLE "exceptions" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"kind" text DEFAULT 'exception' NOT NULL,
+	"status" text NOT NULL,
+	"rule_id" text NOT NULL,
+	"device_id" uuid,
+	"user_id" uuid,
+	"repo" text,
+	"fingerprint" text,
+	"event_id" uuid,
+	"origin_device_id" uuid,
+	"reason" text NOT NULL,
+	"requested_by" uuid,
+	"requested_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"minutes" integer,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	"decided_by" uuid,
+	"decided_at" timestamp (3) with time zone,
+	"note" text,
+	"ended_by" uuid,
+	"ended_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "job_runs" (
 	"name" text PRIMARY KEY NOT NULL,
 	"due_at" timestamp (3) with time zone NOT NULL,
 	"leased_until" timestamp (3) with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "key_lists" (
+	"version" integer PRIMARY KEY NOT NULL,
+	"epoch" bigint NOT NULL,
+	"change" text NOT NULL,
+	"list" jsonb NOT NULL,
+	"link" jsonb NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "private_keys" (
+	"fingerprint" text PRIMARY KEY NOT NULL,
+	"sealed" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "channels" (
@@ -219,6 +333,18 @@ CREATE TABLE "sign_in_settings" (
 );
 --> statement-breakpoint
 ALTER TABLE "group_notes" ADD CONSTRAINT "group_notes_group_key_event_groups_key_fk" FOREIGN KEY ("group_key") REFERENCES "public"."event_groups"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "devices" ADD CONSTRAINT "devices_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "devices" ADD CONSTRAINT "devices_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "devices" ADD CONSTRAINT "devices_enrollment_token_id_enrollment_tokens_id_fk" FOREIGN KEY ("enrollment_token_id") REFERENCES "public"."enrollment_tokens"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "device_logins" ADD CONSTRAINT "device_logins_decided_by_users_id_fk" FOREIGN KEY ("decided_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "enrollment_tokens" ADD CONSTRAINT "enrollment_tokens_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "enrollment_tokens" ADD CONSTRAINT "enrollment_tokens_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_device_id_devices_id_fk" FOREIGN KEY ("device_id") REFERENCES "public"."devices"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_origin_device_id_devices_id_fk" FOREIGN KEY ("origin_device_id") REFERENCES "public"."devices"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_requested_by_users_id_fk" FOREIGN KEY ("requested_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_decided_by_users_id_fk" FOREIGN KEY ("decided_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_ended_by_users_id_fk" FOREIGN KEY ("ended_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channel_id_channels_id_fk" FOREIGN KEY ("channel_id") REFERENCES "public"."channels"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "team_members" ADD CONSTRAINT "team_members_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "team_members" ADD CONSTRAINT "team_members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -235,6 +361,12 @@ CREATE INDEX "event_batches_uncounted" ON "event_batches" USING btree ("id") WHE
 CREATE INDEX "event_groups_status_last_seen_index" ON "event_groups" USING btree ("status","last_seen");--> statement-breakpoint
 CREATE INDEX "event_groups_status_count_index" ON "event_groups" USING btree ("status","count");--> statement-breakpoint
 CREATE INDEX "group_notes_group_key_index" ON "group_notes" USING btree ("group_key");--> statement-breakpoint
+CREATE INDEX "devices_owner_id_index" ON "devices" USING btree ("owner_id");--> statement-breakpoint
+CREATE INDEX "devices_claimed_owner_index" ON "devices" USING btree ("claimed_owner");--> statement-breakpoint
+CREATE INDEX "devices_machine_id_index" ON "devices" USING btree ("machine_id");--> statement-breakpoint
+CREATE INDEX "exceptions_status_expires_at_index" ON "exceptions" USING btree ("status","expires_at");--> statement-breakpoint
+CREATE INDEX "exceptions_requested_at_index" ON "exceptions" USING btree ("requested_at");--> statement-breakpoint
+CREATE INDEX "exceptions_event_id_index" ON "exceptions" USING btree ("event_id");--> statement-breakpoint
 CREATE INDEX "deliveries_due" ON "deliveries" USING btree ("channel_id","due_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "deliveries_newest" ON "deliveries" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "team_members_user_id_index" ON "team_members" USING btree ("user_id");--> statement-breakpoint

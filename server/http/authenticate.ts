@@ -3,10 +3,8 @@ import { authorise, type DeviceActor, type PersonActor } from '../auth/actor';
 import { identifyToken } from '../auth/identify';
 import { identifyCookie } from '../auth/session-cookie';
 import { config } from '../config/config';
+import { DEVICE_CREDENTIAL_PREFIX, identifyDevice } from '../devices/identify';
 import type { Access } from './endpoint';
-import { identifyDevice } from './registry';
-
-const DEVICE_CREDENTIAL_PREFIX = 'hrd_';
 
 export type Caller = PersonActor | DeviceActor;
 
@@ -20,7 +18,9 @@ export async function authenticate(request: Request): Promise<Caller> {
     if (actor) return actor;
     throw new HandrailError(
       'unauthenticated',
-      isDevice ? 'This device is unknown or was revoked. Enrol it again.' : 'The token is unknown, expired or revoked.',
+      isDevice
+        ? 'This device is not known to this server. Enrol it again.'
+        : 'The token is unknown, expired or revoked.',
     );
   }
   const user = await identifyCookie(request.headers.get('cookie'));

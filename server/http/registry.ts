@@ -1,4 +1,6 @@
-import type { DeviceActor } from '../auth/actor';
+import { endpoints as devices } from '../devices/endpoints';
+import { endpoints as enrollment } from '../enrollment/endpoints';
+import { endpoints as keys } from '../keys/endpoints';
 import { endpoints as notifications } from '../notifications/endpoints';
 import type { Endpoint } from './endpoint';
 
@@ -6,6 +8,7 @@ import type { Endpoint } from './endpoint';
 export const ENDPOINTS: Endpoint[] = [
   // One feature a line.
   ...notifications,
+  ...devices,
+  ...enrollment,
+  ...keys,
 ];
-
-export const identifyDevice: (credential: string) => Promise<DeviceActor | undefined> = async () => undefined;

@@ -1,0 +1,33 @@
+import { boolean, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import type { Machine } from '../../core/protocol/device-api';
+import { instant } from '../columns';
+import { teams, users } from './people';
+
+export const enrollmentTokens = pgTable('enrollment_tokens', {
+  id: uuid().primaryKey().defaultRandom(),
+  secretHash: text().notNull().unique(),
+  name: text().notNull(),
+  teamId: uuid().references(() => teams.id, { onDelete: 'set null' }),
+  /** Tells a token whose team was deleted, which must stop working, from one that never had a team. */
+  teamBound: boolean().notNull().default(false),
+  /** Devices enrolled with it are short-lived, whatever they say of themselves. */
+  ephemeral: boolean().notNull().default(false),
+  maxUses: integer(),
+  uses: integer().notNull().default(0),
+  createdBy: uuid().references(() => users.id),
+  createdAt: instant().notNull().defaultNow(),
+  expiresAt: instant().notNull(),
+  revokedAt: instant(),
+});
+
+/** A `handrail login` that waits for a person to approve it in a browser. */
+export const deviceLogins = pgTable('device_logins', {
+  deviceCodeHash: text().primaryKey(),
+  userCode: text().notNull().unique(),
+  machine: jsonb().$type<Machine>().notNull(),
+  address: text().notNull(),
+  status: text().$type<'pending' | 'approved' | 'refused'>().notNull().default('pending'),
+  decidedBy: uuid().references(() => users.id),
+  createdAt: instant().notNull().defaultNow(),
+  expiresAt: instant().notNull(),
+});

@@ -1,0 +1,39 @@
+import { index, integer, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+import { devices } from './devices';
+import { users } from './people';
+
+/** Each of device, person, repository and fingerprint that is set narrows where the exception applies. */
+export const exceptions = pgTable(
+  'exceptions',
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    kind: text().$type<'exception' | 'emergency'>().notNull().default('exception'),
+    /** Expiry is not stored here: it follows from `expiresAt`, so no job has to be on time. */
+    status: text().$type<'pending' | 'approved' | 'declined' | 'withdrawn' | 'revoked'>().notNull(),
+    ruleId: text().notNull(),
+    deviceId: uuid().references(() => devices.id),
+    userId: uuid().references(() => users.id),
+    repo: text(),
+    fingerprint: text(),
+
+    /** The blocked call, whose text stays in the audit log alone so that erasing it there is enough. */
+    eventId: uuid(),
+    /** Where that call was made. Its teams decide who may approve. */
+    originDeviceId: uuid().references(() => devices.id),
+    reason: text().notNull(),
+    requestedBy: uuid().references(() => users.id),
+    requestedAt: instant().notNull().defaultNow(),
+    /** Counted from approval. Null when the request names a fixed end. */
+    minutes: integer(),
+    /** While pending, when the request lapses; once approved, when the grant ends. */
+    expiresAt: instant().notNull(),
+
+    decidedBy: uuid().references(() => users.id),
+    decidedAt: instant(),
+    note: text(),
+    endedBy: uuid().references(() => users.id),
+    endedAt: instant(),
+  },
+  (table) => [index().on(table.status, table.expiresAt), index().on(table.requestedAt), index().on(table.eventId)],
+);

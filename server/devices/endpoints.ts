@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { checkInAnswerSchema, checkInSchema } from '@/core/protocol/device-api';
+import { openBundleStream } from '@/server/bundles/stream';
+import { type Endpoint, endpoint } from '@/server/http/endpoint';
+import { checkIn } from './check-in';
+import { coverageSchema, fleetCoverage, peopleWithoutDevice, uncoveredQuerySchema, uncoveredSchema } from './coverage';
+import { deviceListSchema, deviceQuerySchema, getDevice, listDevices } from './list';
+import { changeDevice, deviceChangeSchema, revokeDevice } from './manage';
+import { fleetSettingsSchema, getFleetSettings, setFleetSettings } from './settings';
+import { deviceViewSchema } from './view';
+
+const params = z.object({ id: z.uuid() });
+const counter = z.coerce.number().int().nonnegative().default(0);
+
+export const endpoints: Endpoint[] = [
+  endpoint({
+    method: 'POST',
+    path: '/device/check-in',
+    summary: 'Report health and the applied bundle, and get a newer bundle if there is one',
+    access: 'device',
+    body: checkInSchema,
+    response: checkInAnswerSchema,
+    handle: ({ actor, body }) => checkIn(actor.deviceId, body),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/device/stream',
+    summary: 'Server-sent "bundle" events: every bundle newer than the given one, as soon as it exists',
+    access: 'device',
+    query: z.object({ epoch: counter, serial: counter }),
+    produces: ['text/event-stream'],
+    handle: ({ actor, query }) => openBundleStream(actor.deviceId, query),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/devices',
+    summary: 'List devices: all of them with devices:read, otherwise your own',
+    access: 'devices:read-own',
+    query: deviceQuerySchema,
+    response: deviceListSchema,
+    handle: ({ actor, query }) => listDevices(actor, query),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/devices/:id',
+    summary: 'One device',
+    access: 'devices:read-own',
+    params,
+    response: deviceViewSchema,
+    handle: ({ actor, params: { id } }) => getDevice(actor, id),
+  }),
+  endpoint({
+    method: 'PATCH',
+    path: '/devices/:id',
+    summary: "Set a device's owner or team, or settle a clone warning",
+    access: 'devices:manage',
+    params,
+    body: deviceChangeSchema,
+    handle: ({ actor, params: { id }, body }) => changeDevice(actor, id, body),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/devices/:id/revoke',
+    summary: 'Revoke a device: any with devices:manage, otherwise your own',
+    access: 'devices:enroll-own',
+    params,
+    body: z.strictObject({ reason: z.string().trim().max(500).default('') }),
+    handle: ({ actor, params: { id }, body }) => revokeDevice(actor, id, body.reason),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/fleet/coverage',
+    summary: 'How many devices are current, behind, silent, unhealthy or cloned, and on which policy versions',
+    access: 'devices:read-own',
+    response: coverageSchema,
+    handle: ({ actor }) => fleetCoverage(actor),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/fleet/uncovered',
+    summary: 'People with no verified device',
+    access: 'devices:read',
+    query: uncoveredQuerySchema,
+    response: uncoveredSchema,
+    handle: ({ actor, query }) => peopleWithoutDevice(actor, query),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/fleet/settings',
+    summary: 'When a device counts as silent, and which conditions raise an alert',
+    access: 'devices:read',
+    response: fleetSettingsSchema,
+    handle: ({ actor }) => getFleetSettings(actor),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/fleet/settings',
+    summary: 'Change the fleet alerts',
+    access: 'devices:manage',
+    body: fleetSettingsSchema,
+    response: fleetSettingsSchema,
+    handle: ({ actor, body }) => setFleetSettings(actor, body),
+  }),
+];

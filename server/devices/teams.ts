@@ -1,0 +1,20 @@
+import { eq, type SQL, sql } from 'drizzle-orm';
+import { HandrailError } from '@/core/errors';
+import type { Db } from '@/db/client';
+import { teams } from '@/db/schema/people';
+
+/**
+ * For a query on `devices`: the ids of a device's teams, which are its enrolment token's and its verified owner's.
+ * Written out by hand, since drizzle drops table names from a single-table select.
+ */
+export const deviceTeamIds: SQL = sql`(
+  select devices.team_id union select member.team_id from team_members member where member.user_id = devices.owner_id
+)`;
+
+export const deviceTeamSlugs = sql<string[]>`(
+  select coalesce(json_agg(team.slug order by team.slug), '[]') from teams team where team.id in ${deviceTeamIds}
+)`;
+
+export async function requireTeam(from: Db, id: string): Promise<void> {
+  if ((await from.$count(teams, eq(teams.id, id))) === 0) throw new HandrailError('invalid', `There is no team ${id}.`);
+}

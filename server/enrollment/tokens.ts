@@ -1,0 +1,144 @@
+import { and, desc, eq, gt, isNull, type SQL, sql } from 'drizzle-orm';
+import * as z from 'zod';
+import { HandrailError } from '@/core/errors';
+import type { Enrollment, EnrollRequest } from '@/core/protocol/device-api';
+import { formatEnrollmentToken, parseEnrollmentToken } from '@/core/protocol/enrollment-token';
+import { db, type Tx } from '@/db/client';
+import { enrollmentTokens } from '@/db/schema/enrollment';
+import { teams, users } from '@/db/schema/people';
+import { logAdmin } from '@/server/admin-log/write';
+import { type Actor, authorise, isPerson } from '@/server/auth/actor';
+import { hashSecret, newSecret } from '@/server/auth/secrets';
+import { createDevice } from '@/server/devices/create';
+import { requireTeam } from '@/server/devices/teams';
+import { rootFingerprint } from '@/server/keys/store';
+import { nameSchema } from '@/server/people/schemas';
+
+const LISTED = 500;
+
+export const newTokenSchema = z.strictObject({
+  name: nameSchema.default('Enrolment token'),
+  teamId: z.uuid().optional(),
+  expiresInDays: z.number().positive().max(365).default(7),
+  /** Without it, any number of devices may enrol. */
+  maxUses: z.int().min(1).max(1_000_000).optional(),
+  /** For CI jobs and containers. */
+  ephemeral: z.boolean().default(false),
+});
+
+export const createdTokenSchema = z.object({ id: z.uuid(), token: z.string(), expiresAt: z.iso.datetime() });
+export type CreatedToken = z.infer<typeof createdTokenSchema>;
+
+export const tokenViewSchema = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  status: z.enum(['active', 'expired', 'used-up', 'revoked', 'team-deleted']),
+  team: z.string().nullable(),
+  ephemeral: z.boolean(),
+  uses: z.int(),
+  maxUses: z.int().nullable(),
+  createdBy: z.string().nullable(),
+  expiresAt: z.iso.datetime(),
+});
+export type TokenView = z.infer<typeof tokenViewSchema>;
+
+const REFUSALS: Record<Exclude<TokenView['status'], 'active'>, string> = {
+  revoked: 'was revoked',
+  expired: 'has expired',
+  'used-up': 'has enrolled as many devices as it may',
+  'team-deleted': 'belongs to a team that was deleted',
+};
+
+function statusOf(token: typeof enrollmentTokens.$inferSelect): TokenView['status'] {
+  if (token.revokedAt) return 'revoked';
+  if (token.maxUses !== null && token.uses >= token.maxUses) return 'used-up';
+  if (token.expiresAt <= new Date()) return 'expired';
+  return token.teamBound && !token.teamId ? 'team-deleted' : 'active';
+}
+
+/** The token is in the answer and nowhere else. */
+export async function createToken(actor: Actor, input: z.infer<typeof newTokenSchema>): Promise<CreatedToken> {
+  authorise(actor, 'devices:manage');
+  const { expiresInDays, ...settings } = input;
+  const [id, secret] = [crypto.randomUUID(), newSecret()];
+  const expiresAt = new Date(Date.now() + expiresInDays * 86_400_000);
+  return db().transaction(async (tx) => {
+    if (settings.teamId) await requireTeam(tx, settings.teamId);
+    await tx.insert(enrollmentTokens).values({
+      ...settings,
+      id,
+      expiresAt,
+      secretHash: hashSecret(secret),
+      teamBound: settings.teamId !== undefined,
+      createdBy: isPerson(actor) ? actor.userId : null,
+    });
+    await logAdmin(tx, actor, {
+      action: 'enrollment-token.create',
+      target: settings.name,
+      after: { id, ...settings, expiresAt },
+    });
+    const token = formatEnrollmentToken({ rootFingerprint: await rootFingerprint(tx), secret });
+    return { id, token, expiresAt: expiresAt.toISOString() };
+  });
+}
+
+/** Those that have not ended come first, so that old ones never crowd them out. */
+export async function listTokens(actor: Actor): Promise<TokenView[]> {
+  authorise(actor, 'devices:read');
+  const rows = await db()
+    .select({ token: enrollmentTokens, team: teams.name, createdBy: users.email })
+    .from(enrollmentTokens)
+    .leftJoin(teams, eq(teams.id, enrollmentTokens.teamId))
+    .leftJoin(users, eq(users.id, enrollmentTokens.createdBy))
+    .orderBy(
+      sql`revoked_at is null and expires_at > now() and coalesce(uses < max_uses, true) desc`,
+      desc(enrollmentTokens.createdAt),
+    )
+    .limit(LISTED);
+  return rows.map(({ token, team, createdBy }) => {
+    const { id, name, ephemeral, uses, maxUses } = token;
+    const expiresAt = token.expiresAt.toISOString();
+    return { id, name, status: statusOf(token), team, ephemeral, uses, maxUses, createdBy, expiresAt };
+  });
+}
+
+/** Devices that it has enrolled stay enrolled. */
+export async function revokeToken(actor: Actor, id: string): Promise<void> {
+  authorise(actor, 'devices:manage');
+  const revoked = await db().transaction((tx) => revokeTokens(tx, actor, eq(enrollmentTokens.id, id)));
+  if (!revoked) throw new HandrailError('not-found', 'There is no such enrolment token, or it has already ended.');
+}
+
+export async function revokeTokens(tx: Tx, actor: Actor, which: SQL): Promise<number> {
+  const now = new Date();
+  const revoked = await tx
+    .update(enrollmentTokens)
+    .set({ revokedAt: now })
+    .where(and(which, isNull(enrollmentTokens.revokedAt), gt(enrollmentTokens.expiresAt, now)))
+    .returning();
+  await logAdmin(
+    tx,
+    actor,
+    ...revoked.map(({ id, name, uses }) => ({ action: 'enrollment-token.revoke', target: name, before: { id, uses } })),
+  );
+  return revoked.length;
+}
+
+export async function enroll({ token, ...machine }: EnrollRequest, address: string): Promise<Enrollment> {
+  const secretHash = hashSecret(parseEnrollmentToken(token).secret);
+  return db().transaction(async (tx) => {
+    const which = eq(enrollmentTokens.secretHash, secretHash);
+    const [row] = await tx.select().from(enrollmentTokens).where(which).for('no key update');
+    const status = row && statusOf(row);
+    if (!row || status !== 'active') {
+      const cause = status && status !== 'active' ? REFUSALS[status] : 'is not known to this server';
+      throw new HandrailError('unauthenticated', `This enrolment token ${cause}. Ask an admin for a new one.`);
+    }
+    await tx
+      .update(enrollmentTokens)
+      .set({ uses: row.uses + 1 })
+      .where(which);
+    const origin = { teamId: row.teamId, enrollmentTokenId: row.id, ephemeral: row.ephemeral };
+    return createDevice(tx, machine, origin, address);
+  });
+}
