@@ -7,7 +7,7 @@ import { organisation } from '@/db/schema/people';
 import { deviceTeamSlugs } from '@/server/devices/teams';
 import { activeGrants } from '@/server/exceptions/grants';
 import { currentSigner } from '@/server/keys/store';
-import { currentPolicy } from '@/server/policy/current';
+import { currentPolicy } from '@/server/policy/read';
 
 const DAY_MS = 86_400_000;
 const RENEW_AFTER_MS = DAY_MS;

@@ -4,7 +4,7 @@ import type { Db } from '@/db/client';
 import { devices } from '@/db/schema/devices';
 import { type Actor, can, isPerson } from '@/server/auth/actor';
 import { currentKeyList } from '@/server/keys/store';
-import { currentPolicy } from '@/server/policy/current';
+import { currentPolicy } from '@/server/policy/read';
 import { readFleetSettings } from './settings';
 
 /** The one definition of each condition, which lists, counts and alerts share. All are for a query on `devices`. */
