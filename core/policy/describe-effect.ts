@@ -17,6 +17,8 @@ function subjectOf(effect: Effect): (string | undefined)[] {
       return ['git', effect.operation, effect.branch && `on ${effect.branch}`];
     case 'data':
       return [effect.operation ?? 'change data', effect.program && `with ${effect.program}`];
+    case 'system':
+      return ['change the machine', effect.operation && `(${effect.operation})`];
     case 'secret':
       return ['expose a secret', effect.format && `(${effect.format})`];
     case 'mcp':

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { EFFECT_KINDS } from '@/core/effects/effect';
 
 export const MAX_RULES = 2000;
+export const MAX_POLICY_BYTES = 2_000_000;
 
 export const ACTIONS = ['deny', 'ask', 'warn', 'log'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -53,8 +54,38 @@ export const scopeSchema = z.strictObject({
 });
 export type Scope = z.infer<typeof scopeSchema>;
 
+const exampleText = z.string().min(1).max(4096);
+
+/** Exactly one of the first five says what is called. */
+export const callExampleSchema = z.strictObject({
+  command: exampleText.optional(),
+  read: exampleText.optional(),
+  write: exampleText.optional(),
+  fetch: exampleText.optional(),
+  /** `server/tool`. */
+  mcp: exampleText.optional(),
+  /** The text that `write` writes, or the arguments of `mcp` as JSON. */
+  content: exampleText.optional(),
+  branch: pattern.optional(),
+  /** The working folder, from the project's root. */
+  folder: pattern.optional(),
+  /** Scope is ignored for a rule's own examples; these two are for the policy's. */
+  team: pattern.optional(),
+  repo: pattern.optional(),
+});
+export type CallExample = z.infer<typeof callExampleSchema>;
+
+/** Plain text is a shell command. */
+const examples = z.array(z.union([exampleText, callExampleSchema])).max(200);
+export type Example = string | CallExample;
+
 export const ruleSchema = z.strictObject({
-  id: z.string().regex(/^[A-Za-z0-9][\w.-]{0,79}$/, 'Use letters, digits, dots, dashes and underscores.'),
+  id: z
+    .string()
+    .regex(
+      /^[A-Za-z0-9][\w.-]{0,79}$/,
+      'Use up to 80 letters, digits, dots, dashes and underscores, starting with a letter or digit.',
+    ),
   when: conditions,
   unless: conditions.optional(),
   action: z.enum(ACTIONS),
@@ -65,9 +96,7 @@ export const ruleSchema = z.strictObject({
   /** A locked rule takes no exceptions. */
   locked: z.boolean().optional(),
   scope: scopeSchema.optional(),
-  examples: z
-    .strictObject({ match: z.array(z.string()).optional(), ignore: z.array(z.string()).optional() })
-    .optional(),
+  examples: z.strictObject({ match: examples.optional(), ignore: examples.optional() }).optional(),
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
@@ -79,5 +108,7 @@ export const policySchema = z.strictObject({
   /** A guard that is not named here runs in its default mode with its default settings. */
   guards: z.record(z.string(), guardConfigSchema).default({}),
   rules: z.array(ruleSchema).max(MAX_RULES).default([]),
+  /** Calls that the policy as a whole must stop, or must let through. */
+  examples: z.strictObject({ stop: examples.optional(), pass: examples.optional() }).optional(),
 });
 export type Policy = z.infer<typeof policySchema>;

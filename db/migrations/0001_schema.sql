@@ -289,6 +289,57 @@ CREATE TABLE "users" (
 	CONSTRAINT "users_oidcSubject_unique" UNIQUE("oidc_subject")
 );
 --> statement-breakpoint
+CREATE TABLE "policy_approvals" (
+	"review_id" uuid NOT NULL,
+	"user_id" uuid NOT NULL,
+	"at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "policy_approvals_review_id_user_id_pk" PRIMARY KEY("review_id","user_id")
+);
+--> statement-breakpoint
+CREATE TABLE "policy_drafts" (
+	"user_id" uuid PRIMARY KEY NOT NULL,
+	"revision" integer NOT NULL,
+	"draft" json
+);
+--> statement-breakpoint
+CREATE TABLE "policy_reviews" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"kind" text NOT NULL,
+	"status" text DEFAULT 'open' NOT NULL,
+	"author" text NOT NULL,
+	"author_id" uuid NOT NULL,
+	"note" text NOT NULL,
+	"base_version" integer NOT NULL,
+	"policy" json,
+	"restores" integer,
+	"digest" text NOT NULL,
+	"changes" integer NOT NULL,
+	"loosening" integer NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"closed_by" text,
+	"closing_note" text,
+	"published_version" integer
+);
+--> statement-breakpoint
+CREATE TABLE "policy_settings" (
+	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"review_required" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "policy_settings_is_single" CHECK ("policy_settings"."singleton")
+);
+--> statement-breakpoint
+CREATE TABLE "policy_versions" (
+	"version" integer PRIMARY KEY NOT NULL,
+	"policy" json NOT NULL,
+	"digest" text NOT NULL,
+	"author" text NOT NULL,
+	"approvers" json NOT NULL,
+	"note" text NOT NULL,
+	"restores" integer,
+	"changes" integer NOT NULL,
+	"loosening" integer NOT NULL,
+	"published_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "account_links" (
 	"secret_hash" text PRIMARY KEY NOT NULL,
 	"purpose" text NOT NULL,
@@ -348,6 +399,10 @@ ALTER TABLE "exceptions" ADD CONSTRAINT "exceptions_ended_by_users_id_fk" FOREIG
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channel_id_channels_id_fk" FOREIGN KEY ("channel_id") REFERENCES "public"."channels"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "team_members" ADD CONSTRAINT "team_members_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "team_members" ADD CONSTRAINT "team_members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "policy_approvals" ADD CONSTRAINT "policy_approvals_review_id_policy_reviews_id_fk" FOREIGN KEY ("review_id") REFERENCES "public"."policy_reviews"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "policy_approvals" ADD CONSTRAINT "policy_approvals_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "policy_drafts" ADD CONSTRAINT "policy_drafts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "policy_reviews" ADD CONSTRAINT "policy_reviews_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "account_links" ADD CONSTRAINT "account_links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -370,6 +425,7 @@ CREATE INDEX "exceptions_event_id_index" ON "exceptions" USING btree ("event_id"
 CREATE INDEX "deliveries_due" ON "deliveries" USING btree ("channel_id","due_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "deliveries_newest" ON "deliveries" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "team_members_user_id_index" ON "team_members" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "policy_reviews_status_updated_at_index" ON "policy_reviews" USING btree ("status","updated_at");--> statement-breakpoint
 CREATE INDEX "account_links_user_id_index" ON "account_links" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "api_tokens_user_id_index" ON "api_tokens" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");

@@ -2,12 +2,14 @@ import { endpoints as devices } from '../devices/endpoints';
 import { endpoints as enrollment } from '../enrollment/endpoints';
 import { endpoints as keys } from '../keys/endpoints';
 import { endpoints as notifications } from '../notifications/endpoints';
+import { endpoints as policy } from '../policy/endpoints';
 import type { Endpoint } from './endpoint';
 
 /** Every route under `/api/v1`. */
 export const ENDPOINTS: Endpoint[] = [
   // One feature a line.
   ...notifications,
+  ...policy,
   ...devices,
   ...enrollment,
   ...keys,

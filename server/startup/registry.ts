@@ -1,10 +1,13 @@
 import { ensureKeys } from '../keys/store';
 
+import { seedPolicy } from '../policy/versions';
+
 /**
  * Run in order on every start, after the migrations and once the organisation exists, on one replica at a time.
  * Each creates what is missing and leaves the rest alone.
  */
 export const START_HOOKS: (() => Promise<unknown>)[] = [
   // One hook a line.
+  seedPolicy,
   ensureKeys,
 ];

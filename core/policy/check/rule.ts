@@ -1,0 +1,100 @@
+import type { EffectKind } from '@/core/effects/effect';
+import { FIELDS, type Field, listOf } from '../condition';
+import { matchGlob } from '../glob';
+import { type Condition, type Rule, ruleSchema, type Scope } from '../schema';
+import { isRecord } from '../understood';
+import { wordsFor } from '../words';
+import { offerChoices } from './choices';
+import { checkRuleExamples } from './examples';
+import { patternFault } from './patterns';
+import { errorAt, errorsOf, type Path, type Problem, warningAt } from './problem';
+import { checkShape } from './shape';
+
+/** Slips that would leave a rule looking right and never matching. */
+const SLIPS: Partial<Record<Field | 'repos', [RegExp, string][]>> = {
+  program: [
+    [/\s/, 'A program is one word. Put the words after it in "subcommand" or "args".'],
+    [/\//, 'Name the program without its folder.'],
+  ],
+  subcommand: [[/(^|\s)-/, 'A subcommand holds no flags. Put them in "flags".']],
+  flags: [
+    [/^[^-+/*?[{]/, 'A flag starts with a dash, such as --force.'],
+    [/[=\s]/, 'Name the flag alone, and put its value in "args".'],
+  ],
+  host: [[/\/|^[^:]*:\d+$/, 'Give the host name alone, without a scheme, port or path.']],
+  repos: [[/:\/\/|^\w+@|\.git$/, 'Write a repository as host/path, such as git.example.com/shop/web.']],
+};
+
+/** Each text in a value of lists and objects, with its path. */
+export function textsIn(value: unknown, path: Path): [Path, string][] {
+  if (typeof value === 'string') return [[path, value]];
+  if (Array.isArray(value)) return value.flatMap((item, at) => textsIn(item, [...path, at]));
+  return isRecord(value) ? Object.entries(value).flatMap(([key, item]) => textsIn(item, [...path, key])) : [];
+}
+
+function checkPattern(field: Field | keyof Scope, pattern: string, path: Path, kinds: EffectKind[] = []): Problem[] {
+  const kind = field === 'content' ? 'regex' : field === 'path' ? 'path' : 'glob';
+  const slips = field === 'teams' ? undefined : SLIPS[field];
+  const fault = patternFault(kind, pattern) ?? slips?.find(([slip]) => slip.test(pattern))?.[1];
+  if (fault) return [errorAt(path, fault)];
+  const words = Object.keys(wordsFor(field, kinds) ?? { [pattern]: '' });
+  if (!words.some((word) => word === pattern || matchGlob(pattern, word))) {
+    const whose = field === 'operation' && kinds.length > 0 ? ` for the effect ${kinds.join(' or ')}` : '';
+    return [errorAt(path, `There is no ${field} "${pattern}"${whose}.${offerChoices(pattern, words)}`)];
+  }
+  if (kind === 'glob' && /^\^|^\.\*.|\w\|\w|\\[dws]/.test(pattern)) {
+    return [warningAt(path, 'This looks like a regex, but the field takes a glob: * is any text and {a,b} is either.')];
+  }
+  return [];
+}
+
+function checkCondition(condition: Condition, path: Path): Problem[] {
+  const fields = FIELDS.filter((field) => condition[field] !== undefined);
+  if (fields.length === 0) return [errorAt(path, 'An empty condition would match everything. Give it a field.')];
+  return fields.flatMap((field) =>
+    textsIn(condition[field], [...path, field]).flatMap(([at, pattern]) =>
+      checkPattern(field, pattern, at, listOf(condition.effect)),
+    ),
+  );
+}
+
+export function checkScope(scope: Scope | undefined): Problem[] {
+  return (['teams', 'repos'] as const).flatMap((field) =>
+    textsIn(scope?.[field], ['scope', field]).flatMap(([at, pattern]) => checkPattern(field, pattern, at)),
+  );
+}
+
+export function checkConditions(rule: Rule): Problem[] {
+  return (['when', 'unless'] as const).flatMap((key) => {
+    const given = rule[key];
+    if (Array.isArray(given)) return given.flatMap((condition, at) => checkCondition(condition, [key, at]));
+    return given ? checkCondition(given, [key]) : [];
+  });
+}
+
+export interface RuleCheck {
+  /** Present when the value has a rule's shape, even if it has other problems. */
+  rule?: Rule;
+  problems: Problem[];
+  /** Whether its conditions can be compiled and run. */
+  runnable: boolean;
+}
+
+const checked = new WeakMap<object, RuleCheck>();
+
+function checkAfresh(value: unknown): RuleCheck {
+  const { data: rule, problems: shapeProblems } = checkShape(ruleSchema, value);
+  if (!rule) return { problems: shapeProblems, runnable: false };
+  const problems = [...checkConditions(rule), ...checkScope(rule.scope)];
+  const runnable = errorsOf(problems).length === 0;
+  return { rule, runnable, problems: runnable ? [...problems, ...checkRuleExamples(rule)] : problems };
+}
+
+/** Remembered by identity, so that an editor pays only for the rule that changed. Rules are never mutated. */
+export function checkRule(value: unknown): RuleCheck {
+  if (!isRecord(value)) return checkAfresh(value);
+  const result = checked.get(value) ?? checkAfresh(value);
+  checked.set(value, result);
+  if (result.rule) checked.set(result.rule, result);
+  return result;
+}

@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { type Policy, policySchema } from './schema';
+import { isRecord, unknownInRule } from './understood';
+
+// What the policy API sends and takes, shared with the dashboard and the CLI. Times are ISO 8601.
+
+export const publishedSchema = z.object({ version: z.int(), policy: policySchema });
+export type Published = z.infer<typeof publishedSchema>;
+
+export const versionInfoSchema = z.object({
+  version: z.int(),
+  author: z.string(),
+  approvers: z.array(z.string()),
+  note: z.string(),
+  /** The version whose content this one brought back. */
+  restores: z.int().nullable(),
+  /** How many guards and rules changed, and how many of those changes loosen. */
+  changes: z.int(),
+  loosening: z.int(),
+  publishedAt: z.string(),
+});
+export type VersionInfo = z.infer<typeof versionInfoSchema>;
+
+/** Published, or waiting for a second person. */
+export const submittedSchema = z.union([z.object({ version: z.int() }), z.object({ reviewId: z.uuid() })]);
+export type Submitted = z.infer<typeof submittedSchema>;
+
+export const reviewInfoSchema = z.object({
+  id: z.uuid(),
+  /** A new policy, or switching review off. */
+  kind: z.enum(['policy', 'review-off']),
+  status: z.enum(['open', 'published', 'rejected', 'withdrawn']),
+  author: z.string(),
+  authorId: z.uuid(),
+  note: z.string(),
+  baseVersion: z.int(),
+  /** Names the exact content. An approval must quote it. */
+  digest: z.string(),
+  changes: z.int(),
+  loosening: z.int(),
+  approvals: z.array(z.object({ userId: z.uuid(), email: z.string(), at: z.string() })),
+  updatedAt: z.string(),
+  closedBy: z.string().nullable(),
+  closingNote: z.string().nullable(),
+  publishedVersion: z.int().nullable(),
+});
+export type ReviewInfo = z.infer<typeof reviewInfoSchema>;
+export type Review = ReviewInfo & { policy: Policy | null };
+
+function isWorkable(value: unknown): boolean {
+  if (!isRecord(value) || !isRecord(value.guards) || !Array.isArray(value.rules)) return false;
+  return Object.values(value.guards).every(isRecord) && value.rules.every((rule) => !unknownInRule(rule));
+}
+
+export const draftSchema = z.strictObject({
+  baseVersion: z.int32().positive(),
+  /** Has a policy's form, but may be half written: only publishing checks it in full. */
+  policy: z.custom<Policy>(isWorkable, 'This does not have the form of a policy.').meta({ type: 'object' }),
+  /** The text as it was typed in the YAML view, which may not parse. Editing in a form drops it. */
+  yaml: z.string().optional(),
+  /** The open review that this draft revises. */
+  reviewId: z.uuid().optional(),
+});
+export type Draft = z.infer<typeof draftSchema>;
+
+/** The revision rises with every save and discard, so that one window cannot overwrite another. */
+export interface SavedDraft {
+  revision: number;
+  draft: Draft | null;
+}

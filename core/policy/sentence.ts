@@ -1,0 +1,138 @@
+import type { EffectKind } from '@/core/effects/effect';
+import { type Field, groupsOf, listOf } from './condition';
+import type { Action, Condition, Patterns, Rule, Scope } from './schema';
+
+export const ACTION_PHRASES: Record<Action, string> = { deny: 'Block', ask: 'Ask first', warn: 'Warn', log: 'Record' };
+
+/** Each follows "when an agent". */
+export const EFFECT_PHRASES: Record<EffectKind, string> = {
+  run: 'runs a command',
+  read: 'reads a file',
+  write: 'writes a file',
+  delete: 'deletes a file',
+  network: 'uses the network',
+  git: 'uses git',
+  data: 'changes data or infrastructure',
+  system: 'changes the machine',
+  secret: 'exposes a secret',
+  mcp: 'calls an MCP tool',
+  unknown: 'does something unreadable',
+};
+
+export interface FieldWords {
+  /** Follows "where", and is followed by the patterns. */
+  phrase: string;
+  help: string;
+  sample: string;
+  /** Whether an effect has several values here, so that `all` makes sense. */
+  several?: boolean;
+}
+
+/** In the order that a sentence names them. The rule builder, the JSON Schema and the manual all read this. */
+export const FIELD_WORDS: Record<Exclude<Field, 'effect'>, FieldWords> = {
+  program: {
+    phrase: 'the program is',
+    sample: 'kubectl',
+    help: 'The bare name, with folders and wrappers such as sudo removed.',
+  },
+  subcommand: {
+    phrase: 'the subcommand is',
+    sample: 'delete namespace',
+    help: 'The first words that are neither flags nor their values.',
+  },
+  flags: {
+    phrase: 'a flag is',
+    sample: '--force',
+    several: true,
+    help: 'A flag without its value. Clusters are split, so -rf is -r and -f.',
+  },
+  args: {
+    phrase: 'an argument is',
+    sample: '*prod*',
+    several: true,
+    help: 'Any one word after the program, or an argument of an MCP tool.',
+  },
+  server: {
+    phrase: 'the MCP server is',
+    sample: 'github',
+    help: 'The name that the server has in the agent’s settings.',
+  },
+  tool: { phrase: 'the MCP tool is', sample: 'delete_*', help: 'The tool’s name without its server.' },
+  operation: { phrase: 'the operation is', sample: 'push', help: 'What is done, within the kind of effect.' },
+  path: {
+    phrase: 'the path is',
+    sample: './infra/**',
+    help: '~/x and /x are absolute, ./x starts at the project’s root, and anything else matches in any folder.',
+  },
+  class: {
+    phrase: 'the path counts as',
+    sample: 'sensitive',
+    several: true,
+    help: 'What kind of place or file the path is.',
+  },
+  host: { phrase: 'the host is', sample: '*.example.com', help: 'The host name, without scheme or port.' },
+  branch: {
+    phrase: 'the branch is',
+    sample: 'release/*',
+    help: 'The branch that is pushed to, or that is checked out where a file changes.',
+  },
+  trait: { phrase: 'it is marked', sample: 'recursive', several: true, help: 'How it is done.' },
+  format: { phrase: 'the secret’s format is', sample: 'github-*', help: 'The kind of credential that was found.' },
+  content: {
+    phrase: 'the content matches',
+    sample: '(?i)internal use only',
+    help: 'A regex (RE2), searched for in written or sent text.',
+  },
+};
+
+export const WORDED_FIELDS = Object.keys(FIELD_WORDS) as (keyof typeof FIELD_WORDS)[];
+
+const MAX_NAMED = 4;
+
+function either(words: string[]): string {
+  const named =
+    words.length > MAX_NAMED + 1 ? [...words.slice(0, MAX_NAMED), `${words.length - MAX_NAMED} more`] : words;
+  return named.length > 1 ? `${named.slice(0, -1).join(', ')} or ${named.at(-1)}` : (named[0] ?? '…');
+}
+
+function describePatterns(patterns: Patterns): string {
+  return groupsOf(patterns).map(either).join(' and also ');
+}
+
+function detailsOf(condition: Condition): string {
+  return WORDED_FIELDS.flatMap((field) => {
+    const patterns = condition[field];
+    return patterns === undefined ? [] : `${FIELD_WORDS[field].phrase} ${describePatterns(patterns)}`;
+  }).join(' and ');
+}
+
+/** Follows "an agent", as in "runs kubectl where an argument is *prod*". */
+export function describeCondition(condition: Condition): string {
+  const { effect, program, subcommand, ...rest } = condition;
+  const kinds = listOf(effect);
+  const names = program !== undefined && kinds.join() === 'run';
+  const verb = names
+    ? `runs ${describePatterns(program)}${subcommand ? ` ${describePatterns(subcommand)}` : ''}`
+    : either(kinds.length > 0 ? kinds.map((kind) => EFFECT_PHRASES[kind]) : ['does anything']);
+  const details = detailsOf(names ? rest : condition);
+  return details ? `${verb} where ${details}` : verb;
+}
+
+function describeExemption(condition: Condition): string {
+  return condition.effect === undefined ? detailsOf(condition) : `it ${describeCondition(condition)}`;
+}
+
+export function describeScope(scope: Scope | undefined): string {
+  const teams = scope?.teams?.length ? `for the ${either(scope.teams)} team` : 'for everyone';
+  return scope?.repos?.length ? `${teams} in ${either(scope.repos)}` : teams;
+}
+
+/** What a rule matches, starting with "when". */
+export function describeMatch({ when, unless }: Pick<Rule, 'when' | 'unless'>): string {
+  const exemptions = listOf(unless).map(describeExemption).join(', or ');
+  return `when an agent ${listOf(when).map(describeCondition).join(', or ')}${exemptions ? `, unless ${exemptions}` : ''}`;
+}
+
+export function describeRule(rule: Rule): string {
+  return `${ACTION_PHRASES[rule.action]} ${describeMatch(rule)}, ${describeScope(rule.scope)}.`;
+}

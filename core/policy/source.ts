@@ -1,0 +1,106 @@
+import { Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
+import { messageOf } from '@/core/errors';
+import { checkPolicy } from './check/policy';
+import { errorAt, type Path, type Problem } from './check/problem';
+import type { Policy, Rule } from './schema';
+import { isRecord } from './understood';
+
+/** Offsets count from 0, lines and columns from 1. */
+export interface PlacedProblem extends Problem {
+  from: number;
+  to: number;
+  line: number;
+  column: number;
+}
+
+export interface SourceCheck {
+  /** Present when the text has a policy's shape. */
+  policy?: Policy;
+  problems: PlacedProblem[];
+}
+
+type Range = [from: number, to: number];
+
+/** The key or short value nearest to a path. A missing key is marked on the first line of what lacks it. */
+function rangeOf(document: Document, { path, message }: Problem, text: string): Range {
+  let node: unknown = document.contents;
+  let marked: unknown = node;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = isSeq(node) ? node.items[step as number] : pair?.value;
+    if (!isNode(node) && !pair) break;
+    const isValueAtFault = isScalar(node) && node.source !== '' && !message.startsWith('Unknown key');
+    marked = pair && !isValueAtFault ? pair.key : node;
+  }
+  const [from, to] = (marked as Node | null)?.range ?? [0, 0];
+  const lineEnd = text.indexOf('\n', from);
+  return [from, lineEnd < 0 ? to : Math.min(to, lineEnd)];
+}
+
+/** Swaps in rules that were checked before, which `checkPolicy` remembers by identity. */
+function reuseRules(value: unknown, known: Rule[]): unknown {
+  if (!isRecord(value) || !Array.isArray(value.rules) || known.length === 0) return value;
+  const byText = new Map(known.map((rule) => [JSON.stringify(rule), rule]));
+  return { ...value, rules: value.rules.map((rule) => byText.get(JSON.stringify(rule)) ?? rule) };
+}
+
+/** Editors read `$schema`, and a key with nothing after it is how people write "none". */
+function policyPart(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key, inner]) => key !== '$schema' && inner !== null));
+}
+
+function wordSyntaxError({ code, message }: { code: string; message: string }, at: string): string {
+  if (code === 'MULTIPLE_DOCS') return 'A policy is one YAML document. Remove this "---".';
+  if (code === 'DUPLICATE_KEY') return 'This key is given twice.';
+  return `${message.replace(/\.$/, '')}.${at.includes('*') ? ' Put a pattern that starts with * in quotes.' : ''}`;
+}
+
+/** Reads a policy in YAML or JSON, checks it in full, and places every problem in the text. */
+export function checkSource(text: string, options: { teams?: string[]; known?: Rule[] } = {}): SourceCheck {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const place = (problem: Problem, [from, to]: Range = rangeOf(document, problem, text)): PlacedProblem => {
+    const { line, col } = lineCounter.linePos(from);
+    return { ...problem, from, to, line, column: col };
+  };
+  const unreadable = document.errors.map((error) =>
+    place(errorAt([], wordSyntaxError(error, text.slice(...error.pos))), error.pos),
+  );
+  if (text.includes('*')) {
+    visit(document, {
+      Alias(_key, alias) {
+        if (alias.resolve(document) || !alias.range) return;
+        const message = 'YAML reads a leading * as an alias. Put a pattern that starts with * in quotes.';
+        unreadable.push(place(errorAt([], message), [alias.range[0], alias.range[1]]));
+      },
+    });
+  }
+  if (unreadable.length > 0) return { problems: unreadable };
+
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (error) {
+    return { problems: [place(errorAt([], `${messageOf(error)}.`))] };
+  }
+  if (value === null) return { problems: [place(errorAt([], 'This is empty. A policy has "guards" and "rules".'))] };
+  const { policy, problems } = checkPolicy(reuseRules(policyPart(value), options.known ?? []), options.teams);
+  return { policy, problems: problems.map((problem) => place(problem)).sort((a, b) => a.from - b.from) };
+}
+
+function isExampleList(path: Path): boolean {
+  return path.at(-2) === 'examples';
+}
+
+/** Lists of words go on one line; examples get a line each. */
+export function toYaml(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_key, list, ancestors) {
+      const keys = ancestors.flatMap((node) => ('key' in node && isScalar(node.key) ? [String(node.key.value)] : []));
+      list.flow = list.items.every(isScalar) && !isExampleList(keys) && JSON.stringify(list).length < 90;
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}

@@ -1,0 +1,40 @@
+import { eq } from 'drizzle-orm';
+import { HandrailError } from '@/core/errors';
+import { type EffectivePolicy, effectivePolicy } from '@/core/policy/effective';
+import { db } from '@/db/client';
+import { teamMembers, teams, users } from '@/db/schema/people';
+import { type Actor, authorise, type PersonActor } from '../auth/actor';
+import { currentPolicy } from './read';
+
+export type PersonalPolicy = EffectivePolicy & { version: number; email: string; teams: string[] };
+
+export async function teamSlugs(actor: Actor): Promise<string[]> {
+  authorise(actor, 'account:read');
+  const rows = await db().select({ slug: teams.slug }).from(teams).orderBy(teams.slug);
+  return rows.map(({ slug }) => slug);
+}
+
+/** What is enforced on one person, the caller unless another is named, in one repository or in any. */
+export async function getEffectivePolicy(
+  actor: PersonActor,
+  { user, repo }: { user?: string; repo?: string },
+): Promise<PersonalPolicy> {
+  const email = user?.trim().toLowerCase() || actor.email;
+  authorise(actor, email === actor.email ? 'policy:read-own' : 'policy:read');
+  const rows = await db()
+    .select({ slug: teams.slug })
+    .from(users)
+    .leftJoin(teamMembers, eq(teamMembers.userId, users.id))
+    .leftJoin(teams, eq(teams.id, teamMembers.teamId))
+    .where(eq(users.email, email))
+    .orderBy(teams.slug);
+  if (rows.length === 0) throw new HandrailError('not-found', `Nobody here has the address ${email}.`);
+  const slugs = rows.flatMap(({ slug }) => slug ?? []);
+  const { version, policy } = await currentPolicy();
+  return {
+    version,
+    email,
+    teams: slugs,
+    ...effectivePolicy(policy, { teams: slugs, repo: repo?.trim() || undefined }),
+  };
+}

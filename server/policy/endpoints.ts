@@ -1,0 +1,182 @@
+import * as z from 'zod';
+import { policyJsonSchema } from '@/core/policy/json-schema';
+import {
+  draftSchema,
+  publishedSchema,
+  reviewInfoSchema,
+  type Submitted,
+  submittedSchema,
+  versionInfoSchema,
+} from '@/core/policy/records';
+import { MAX_POLICY_BYTES } from '@/core/policy/schema';
+import { type Endpoint, endpoint, reply } from '../http/endpoint';
+import { getDraft, saveDraft } from './drafts';
+import { getEffectivePolicy } from './effective';
+import { rollBack, setReviewRequired, submitPolicy } from './publish';
+import { getPolicy, getVersion, listVersions, reviewRequired } from './read';
+import { getReview, listReviews } from './read-reviews';
+import { approveReview, closeReview, editReview, publishReview } from './reviews';
+
+const note = z.string().trim().max(2000).default('');
+const baseVersion = z.int32().nonnegative();
+const policy = z.unknown().describe('A policy, as GET /policy/schema describes it.');
+const submission = z.object({ baseVersion, policy, note });
+const versionNumber = z.coerce.number().pipe(z.int32().positive());
+const byVersion = z.object({ version: versionNumber });
+const byId = z.object({ id: z.uuid() });
+const seen = z.strictObject({ digest: z.string().max(64) });
+
+function answer(submitted: Submitted): Response {
+  return reply('version' in submitted ? 200 : 202, submitted);
+}
+
+export const endpoints: Endpoint[] = [
+  endpoint({
+    method: 'GET',
+    path: '/policy',
+    summary: 'Get the published policy',
+    access: 'policy:read',
+    response: publishedSchema,
+    handle: ({ actor }) => getPolicy(actor),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/policy',
+    summary: 'Publish a policy: 202 if review is required, 409 if stale, 422 if invalid or an example fails',
+    access: 'policy:write',
+    body: submission,
+    maxBodyBytes: MAX_POLICY_BYTES,
+    response: submittedSchema,
+    handle: async ({ actor, body }) => answer(await submitPolicy(actor, body)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/schema',
+    summary: 'Get the JSON Schema of a policy file',
+    access: 'public',
+    handle: policyJsonSchema,
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/effective',
+    summary: 'Get the guards and rules that apply to you, or to another person, in a repository',
+    access: 'policy:read-own',
+    query: z.strictObject({ user: z.string().max(320).optional(), repo: z.string().max(512).optional() }),
+    handle: ({ actor, query }) => getEffectivePolicy(actor, query),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/draft',
+    summary: 'Get your draft',
+    access: 'policy:write',
+    handle: ({ actor }) => getDraft(actor),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/policy/draft',
+    summary: 'Save or discard your draft: 409 if it changed since that revision',
+    access: 'policy:write',
+    body: z.strictObject({ revision: z.int32().nonnegative(), draft: draftSchema.nullable() }),
+    // A draft holds the policy and its YAML text.
+    maxBodyBytes: 3 * MAX_POLICY_BYTES,
+    handle: ({ actor, body }) => saveDraft(actor, body),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/versions',
+    summary: 'List published versions, newest first',
+    access: 'policy:read',
+    query: z.strictObject({ before: versionNumber.optional() }),
+    response: z.object({ versions: z.array(versionInfoSchema) }),
+    handle: async ({ actor, query }) => ({ versions: await listVersions(actor, query.before) }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/versions/:version',
+    summary: 'Get one version with its policy',
+    access: 'policy:read',
+    params: byVersion,
+    handle: ({ actor, params }) => getVersion(actor, params.version),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/policy/versions/:version/rollback',
+    summary: 'Publish an old version’s content as a new version: 202 if review is required',
+    access: 'policy:write',
+    params: byVersion,
+    body: z.strictObject({ baseVersion, note }),
+    response: submittedSchema,
+    handle: async ({ actor, params, body }) => answer(await rollBack(actor, params.version, body)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/review-setting',
+    summary: 'See whether changes need a second person',
+    access: 'policy:read',
+    handle: async () => ({ required: await reviewRequired() }),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/policy/review-setting',
+    summary: 'Switch review on, or ask to switch it off (202)',
+    access: 'policy:write',
+    body: z.strictObject({ required: z.boolean(), note }),
+    async handle({ actor, body }) {
+      const setting = await setReviewRequired(actor, body);
+      return reply(setting.reviewId ? 202 : 200, setting);
+    },
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/reviews',
+    summary: 'List reviews, open ones first',
+    access: 'policy:read',
+    response: z.object({ reviews: z.array(reviewInfoSchema) }),
+    handle: async ({ actor }) => ({ reviews: await listReviews(actor) }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/reviews/:id',
+    summary: 'Get a review with the policy it proposes',
+    access: 'policy:read',
+    params: byId,
+    handle: ({ actor, params }) => getReview(actor, params.id),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/policy/reviews/:id',
+    summary: 'Edit your own proposed change, which clears its approvals',
+    access: 'policy:write',
+    params: byId,
+    body: submission,
+    maxBodyBytes: MAX_POLICY_BYTES,
+    handle: ({ actor, params, body }) => editReview(actor, params.id, body),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/policy/reviews/:id/approve',
+    summary: 'Approve the exact content of someone else’s change, from a browser session',
+    access: 'policy:approve',
+    params: byId,
+    body: seen,
+    handle: ({ actor, params, body }) => approveReview(actor, params.id, body.digest),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/policy/reviews/:id/publish',
+    summary: 'Publish an approved change',
+    access: 'policy:approve',
+    params: byId,
+    body: seen,
+    handle: ({ actor, params, body }) => publishReview(actor, params.id, body.digest),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/policy/reviews/:id/close',
+    summary: 'Reject a change, or withdraw your own',
+    access: 'policy:approve',
+    params: byId,
+    body: z.strictObject({ note }),
+    handle: ({ actor, params, body }) => closeReview(actor, params.id, body.note),
+  }),
+];

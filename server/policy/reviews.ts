@@ -1,0 +1,127 @@
+import { and, eq } from 'drizzle-orm';
+import { HandrailError } from '@/core/errors';
+import type { Review } from '@/core/policy/records';
+import type { Tx } from '@/db/client';
+import { users } from '@/db/schema/people';
+import { policyApprovals, policyReviews } from '@/db/schema/policy';
+import { logAdmin } from '../admin-log/write';
+import { actorLabel, authorise, type PersonActor } from '../auth/actor';
+import { passGate } from './gate';
+import { reviewContent } from './open-review';
+import { type Submission, storeReviewSetting } from './publish';
+import { holds, loadReview } from './read-reviews';
+import { addVersion, type PolicyState, requireCurrent, withPolicyLock } from './versions';
+
+type OpenReview = Review & { restores: number | null };
+
+function withOpenReview(
+  id: string,
+  change: (tx: Tx, review: OpenReview, state: PolicyState) => Promise<void>,
+): Promise<Review> {
+  return withPolicyLock(async (tx, state) => {
+    const review = await loadReview(tx, id);
+    if (review.status !== 'open') throw new HandrailError('conflict', `This change has already been ${review.status}.`);
+    await change(tx, review, state);
+    return loadReview(tx, id);
+  });
+}
+
+function requireUnchanged(review: Review, digest: string): void {
+  if (review.digest !== digest) {
+    throw new HandrailError('conflict', 'The author has edited this change since you opened it. Read it again.');
+  }
+}
+
+async function close(
+  tx: Tx,
+  actor: PersonActor,
+  id: string,
+  end: Partial<typeof policyReviews.$inferInsert>,
+): Promise<void> {
+  await tx
+    .update(policyReviews)
+    .set({ ...end, closedBy: actorLabel(actor), updatedAt: new Date() })
+    .where(eq(policyReviews.id, id));
+}
+
+/** Only the author edits, so that nobody can write part of a change and then approve it. */
+export async function editReview(
+  actor: PersonActor,
+  id: string,
+  { baseVersion, note, ...rest }: Submission,
+): Promise<Review> {
+  authorise(actor, 'policy:write');
+  const policy = await passGate(rest.policy);
+  return withOpenReview(id, async (tx, review, { current }) => {
+    if (review.authorId !== actor.userId) throw new HandrailError('forbidden', 'Only its author can edit a change.');
+    if (!review.policy) throw new HandrailError('conflict', 'This review is about the review setting, not a policy.');
+    requireCurrent(baseVersion, current);
+    const content = reviewContent(actor, current, { policy, note });
+    if (content.digest === review.digest) return;
+    await tx.update(policyReviews).set(content).where(eq(policyReviews.id, id));
+    await tx.delete(policyApprovals).where(eq(policyApprovals.reviewId, id));
+    await logAdmin(tx, actor, {
+      action: 'policy.revise',
+      target: `review ${id}`,
+      before: { digest: review.digest, approvers: review.approvals.map(({ email }) => email) },
+      after: { digest: content.digest, note, baseVersion },
+    });
+  });
+}
+
+/** A token cannot approve: whoever holds a colleague's would be both people. */
+export async function approveReview(actor: PersonActor, id: string, digest: string): Promise<Review> {
+  authorise(actor, 'policy:approve');
+  if (actor.kind !== 'user')
+    throw new HandrailError('forbidden', 'A person approves in the dashboard. An API token cannot.');
+  return withOpenReview(id, async (tx, review, { current }) => {
+    if (review.authorId === actor.userId) throw new HandrailError('forbidden', 'Nobody approves their own change.');
+    requireUnchanged(review, digest);
+    if (review.policy) requireCurrent(review.baseVersion, current);
+    const added = await tx
+      .insert(policyApprovals)
+      .values({ reviewId: id, userId: actor.userId })
+      .onConflictDoNothing()
+      .returning();
+    if (added.length > 0)
+      await logAdmin(tx, actor, { action: 'policy.approve', target: `review ${id}`, after: { digest } });
+  });
+}
+
+export async function publishReview(actor: PersonActor, id: string, digest: string): Promise<Review> {
+  authorise(actor, 'policy:approve');
+  return withOpenReview(id, async (tx, review, { current, reviewRequired }) => {
+    requireUnchanged(review, digest);
+    const approvers = review.approvals.map(({ email }) => email);
+    if (approvers.length === 0) throw new HandrailError('conflict', 'A second person must approve this change first.');
+    if ((await tx.$count(users, and(eq(users.id, review.authorId), holds('policy:write')))) === 0) {
+      throw new HandrailError('conflict', 'Its author may no longer change the policy. Someone else must propose it.');
+    }
+    const { policy, author, note, restores } = review;
+    if (policy) requireCurrent(review.baseVersion, current);
+    else if (reviewRequired) await storeReviewSetting(tx, actor, false);
+    const publishedVersion =
+      policy && (await addVersion(tx, actor, current, { policy, author, approvers, note, restores }));
+    await close(tx, actor, id, { status: 'published', publishedVersion });
+    // Left open, an approved twin could switch review off again long after someone has switched it back on.
+    if (policy) return;
+    await tx
+      .update(policyReviews)
+      .set({ status: 'withdrawn', closedBy: 'system', closingNote: 'Review was switched off by another request.' })
+      .where(and(eq(policyReviews.kind, 'review-off'), eq(policyReviews.status, 'open')));
+  });
+}
+
+/** The author withdraws a change; a reviewer rejects it. */
+export async function closeReview(actor: PersonActor, id: string, note: string): Promise<Review> {
+  authorise(actor, 'policy:approve');
+  return withOpenReview(id, async (tx, review) => {
+    const own = review.authorId === actor.userId;
+    await close(tx, actor, id, { status: own ? 'withdrawn' : 'rejected', closingNote: note || null });
+    await logAdmin(tx, actor, {
+      action: own ? 'policy.withdraw' : 'policy.reject',
+      target: `review ${id}`,
+      after: { note },
+    });
+  });
+}
