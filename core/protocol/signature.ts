@@ -11,7 +11,7 @@ export type PublicKey = z.infer<typeof publicKeySchema>;
 export type PrivateKey = PublicKey & { d: string };
 
 /** Signed into the header, so that one kind of document can never stand in for another. */
-export type DocumentType = 'key-list' | 'bundle' | 'checkpoint';
+export type DocumentType = 'key-list' | 'bundle' | 'checkpoint' | 'removal' | 'export';
 
 export function keyFingerprint(key: PublicKey): string {
   return sha256Hex(key.x).slice(0, 32);

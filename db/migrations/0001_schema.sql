@@ -14,7 +14,7 @@ CREATE TABLE "admin_log" (
 --> statement-breakpoint
 CREATE TABLE "checkpoints" (
 	"number" integer PRIMARY KEY NOT NULL,
-	"created_at" timestamp with time zone NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
 	"signed" text NOT NULL,
 	"manifest" jsonb NOT NULL
 );
@@ -23,16 +23,18 @@ CREATE TABLE "device_chains" (
 	"device_id" uuid PRIMARY KEY NOT NULL,
 	"seq" bigint NOT NULL,
 	"hash" text NOT NULL,
+	"highest_seq" bigint NOT NULL,
 	"recent_blocks" jsonb NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "event_batches" (
 	"id" bigserial PRIMARY KEY NOT NULL,
 	"month" text NOT NULL,
-	"received_at" timestamp with time zone NOT NULL,
+	"received_at" timestamp (3) with time zone NOT NULL,
 	"size" integer NOT NULL,
 	"leaves" jsonb NOT NULL,
 	"digest" text NOT NULL,
+	"mac" text NOT NULL,
 	"counted" boolean DEFAULT false NOT NULL,
 	"checkpoint" integer
 );
@@ -40,7 +42,7 @@ CREATE TABLE "event_batches" (
 CREATE TABLE "event_counts" (
 	"grain" text NOT NULL,
 	"dimension" text NOT NULL,
-	"start" timestamp with time zone NOT NULL,
+	"start" timestamp (3) with time zone NOT NULL,
 	"value" text NOT NULL,
 	"deny" integer NOT NULL,
 	"ask" integer NOT NULL,
@@ -54,11 +56,11 @@ CREATE TABLE "event_groups" (
 	"key" text PRIMARY KEY NOT NULL,
 	"rule_id" text NOT NULL,
 	"count" bigint NOT NULL,
-	"first_seen" timestamp with time zone NOT NULL,
-	"last_seen" timestamp with time zone NOT NULL,
+	"first_seen" timestamp (3) with time zone NOT NULL,
+	"last_seen" timestamp (3) with time zone NOT NULL,
 	"last_event_id" uuid NOT NULL,
 	"status" text DEFAULT 'open' NOT NULL,
-	"status_at" timestamp with time zone,
+	"status_at" timestamp (3) with time zone,
 	"reopened" boolean DEFAULT false NOT NULL
 );
 --> statement-breakpoint
@@ -72,9 +74,9 @@ CREATE TABLE "forwarders" (
 	"rejected" bigint DEFAULT 0 NOT NULL,
 	"failures" integer DEFAULT 0 NOT NULL,
 	"last_error" text,
-	"retry_at" timestamp with time zone DEFAULT now() NOT NULL,
-	"sent_at" timestamp with time zone,
-	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+	"retry_at" timestamp (3) with time zone DEFAULT now(),
+	"sent_at" timestamp (3) with time zone,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "group_notes" (
@@ -83,7 +85,7 @@ CREATE TABLE "group_notes" (
 	"author" text NOT NULL,
 	"status" text,
 	"comment" text,
-	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "removed_months" (
@@ -104,7 +106,7 @@ CREATE TABLE "saved_searches" (
 	"threshold" integer,
 	"window_minutes" integer NOT NULL,
 	"created_by" text NOT NULL,
-	"fired_at" timestamp with time zone,
+	"fired_at" timestamp (3) with time zone,
 	CONSTRAINT "saved_searches_name_unique" UNIQUE("name")
 );
 --> statement-breakpoint

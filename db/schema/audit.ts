@@ -9,14 +9,13 @@ import {
   pgTable,
   primaryKey,
   text,
-  timestamp,
   uuid,
 } from 'drizzle-orm/pg-core';
 import type { Manifest } from '@/core/audit/ledger';
 import type { TriageStatus } from '@/core/audit/triage';
 import type { RecentBlock } from '@/core/audit/workarounds';
+import { instant } from '../columns';
 
-const zoned = { withTimezone: true } as const;
 const safe = { mode: 'number' } as const;
 
 /** The end of each device's chain. An upload locks only its own row, so devices never wait for each other. */
@@ -24,6 +23,7 @@ export const deviceChains = pgTable('device_chains', {
   deviceId: uuid().primaryKey(),
   seq: bigint(safe).notNull(),
   hash: text().notNull(),
+  highestSeq: bigint(safe).notNull(),
   recentBlocks: jsonb().$type<RecentBlock[]>().notNull(),
 });
 
@@ -33,13 +33,16 @@ export const eventBatches = pgTable(
   {
     id: bigserial(safe).primaryKey(),
     month: text().notNull(),
-    receivedAt: timestamp(zoned).notNull(),
+    receivedAt: instant().notNull(),
     size: integer().notNull(),
     /** Each event's hash by its id. */
     leaves: jsonb().$type<Record<string, string>>().notNull(),
     digest: text().notNull(),
+    /** Made with the server's secret, so that a batch forged in the database before the next checkpoint is not sealed. */
+    mac: text().notNull(),
     // Ids commit out of order, so background work goes by these marks and never by "above the last id".
     counted: boolean().notNull().default(false),
+    /** 0 for a batch that was refused because of its `mac`. */
     checkpoint: integer(),
   },
   (table) => [
@@ -53,9 +56,9 @@ export const eventBatches = pgTable(
 export const eventCounts = pgTable(
   'event_counts',
   {
-    grain: text().$type<'day' | 'month'>().notNull(),
+    grain: text().$type<'hour' | 'day' | 'month'>().notNull(),
     dimension: text().notNull(),
-    start: timestamp(zoned).notNull(),
+    start: instant().notNull(),
     value: text().notNull(),
     deny: integer().notNull(),
     ask: integer().notNull(),
@@ -73,11 +76,11 @@ export const eventGroups = pgTable(
     key: text().primaryKey(),
     ruleId: text().notNull(),
     count: bigint(safe).notNull(),
-    firstSeen: timestamp(zoned).notNull(),
-    lastSeen: timestamp(zoned).notNull(),
+    firstSeen: instant().notNull(),
+    lastSeen: instant().notNull(),
     lastEventId: uuid().notNull(),
     status: text().$type<TriageStatus>().notNull().default('open'),
-    statusAt: timestamp(zoned),
+    statusAt: instant(),
     /** It was resolved, and then it happened again. */
     reopened: boolean().notNull().default(false),
   },
@@ -95,7 +98,7 @@ export const groupNotes = pgTable(
     author: text().notNull(),
     status: text().$type<TriageStatus>(),
     comment: text(),
-    createdAt: timestamp(zoned).notNull().defaultNow(),
+    createdAt: instant().notNull().defaultNow(),
   },
   (table) => [index().on(table.groupKey)],
 );
@@ -108,14 +111,14 @@ export const savedSearches = pgTable('saved_searches', {
   threshold: integer(),
   windowMinutes: integer().notNull(),
   createdBy: text().notNull(),
-  firedAt: timestamp(zoned),
+  firedAt: instant(),
 });
 
 export const checkpoints = pgTable(
   'checkpoints',
   {
     number: integer().primaryKey(),
-    createdAt: timestamp(zoned).notNull(),
+    createdAt: instant().notNull(),
     signed: text().notNull(),
     manifest: jsonb().$type<Manifest>().notNull(),
   },
@@ -147,7 +150,8 @@ export const forwarders = pgTable('forwarders', {
   rejected: bigint(safe).notNull().default(0),
   failures: integer().notNull().default(0),
   lastError: text(),
-  retryAt: timestamp(zoned).notNull().defaultNow(),
-  sentAt: timestamp(zoned),
-  createdAt: timestamp(zoned).notNull().defaultNow(),
+  /** Null while it waits for a person, after an answer that OTLP says not to retry. */
+  retryAt: instant().defaultNow(),
+  sentAt: instant(),
+  createdAt: instant().notNull().defaultNow(),
 });

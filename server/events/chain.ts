@@ -12,6 +12,8 @@ type Entry = Upload['entries'][number];
 export interface ChainHead {
   seq: number;
   hash: string;
+  /** Above `seq` after a fork that went back, as when a home folder is restored or a machine is cloned. */
+  highestSeq: number;
   recentBlocks: RecentBlock[];
 }
 
@@ -85,19 +87,19 @@ export function followChain({ entries, head, known, origin, now }: Walk): Accept
   for (const entry of entries) {
     const { seq, hash, previous } = entry;
     const stored = known.get(entry.id);
-    if (stored?.seq === seq && stored.hash === hash) continue;
-    if (stored && seq <= head.seq) {
-      report('fork', entry, `Event ${stored.seq} was sent again with different content. The first version is kept.`);
+    if (stored && (stored.seq === seq || seq <= head.seq)) {
+      if (stored.seq === seq && stored.hash !== hash)
+        report('fork', entry, `Event ${seq} was sent again with another hash. The first version is kept.`);
       continue;
     }
-    if (seq > head.seq + 1) {
-      const lost = seq - head.seq - 1;
-      const which = lost === 1 ? `Event ${seq - 1}` : `Events ${head.seq + 1} to ${seq - 1}`;
+    if (seq > head.highestSeq + 1) {
+      const lost = seq - head.highestSeq - 1;
+      const which = lost === 1 ? `Event ${seq - 1}` : `Events ${head.highestSeq + 1} to ${seq - 1}`;
       report('gap', entry, `${which} of this device never arrived.`, lost);
-    } else if (seq <= head.seq || previous !== head.hash) {
+    } else if (seq !== head.seq + 1 || previous !== head.hash) {
       report('fork', entry, `Event ${seq} does not continue this device's chain, which had reached ${head.seq}.`);
     }
-    Object.assign(head, { seq, hash });
+    Object.assign(head, { seq, hash, highestSeq: Math.max(seq, head.highestSeq) });
     known.set(entry.id, { seq, hash });
     // The device numbered one event twice, as after a crash: the chain goes on, and the event is stored once.
     if (stored) continue;
@@ -120,6 +122,6 @@ export function followChain({ entries, head, known, origin, now }: Walk): Accept
 /** The ids whose presence decides what an upload adds. */
 export function idsToLookUp(deviceId: string, entries: ReadEntry[], head: ChainHead): string[] {
   return entries.flatMap((entry) =>
-    entry.seq <= head.seq ? [entry.id, findingId(deviceId, 'fork', entry)] : entry.id,
+    entry.seq <= head.highestSeq ? [entry.id, findingId(deviceId, 'fork', entry)] : entry.id,
   );
 }

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { EventFlag, EventKind, StoredEvent } from '@/core/audit/stored-event';
 import { matchedTargets } from '@/core/audit/targets';
+import { DAY_MS, MINUTE_MS } from '@/core/audit/time-range';
 import type { AuditEvent } from '@/core/protocol/event';
 
 /** A laptop can be offline for weeks, but its clock should not run ahead. */
-const OLDEST_PLAUSIBLE_MS = 90 * 86_400_000;
-const NEWEST_PLAUSIBLE_MS = 5 * 60_000;
+const OLDEST_PLAUSIBLE_MS = 90 * DAY_MS;
+const NEWEST_PLAUSIBLE_MS = 5 * MINUTE_MS;
 
 /** Whose device it was when the event arrived. Later moves and renames leave history as it is. */
 export type Origin = Pick<StoredEvent, 'deviceId' | 'hostname' | 'userId' | 'owner' | 'teams'>;
@@ -21,20 +22,22 @@ interface Arrival {
   workaroundOf?: string;
 }
 
-/** For keys that only need to tell things apart. */
-export function shortHash(text: string): string {
+export function filingTime(deviceTime: number, now: number): number {
+  return deviceTime >= now - OLDEST_PLAUSIBLE_MS && deviceTime <= now + NEWEST_PLAUSIBLE_MS ? deviceTime : now;
+}
+
+function shortHash(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 export function toRow({ event, seq, hash, origin, now, workaroundOf }: Arrival): NewEvent {
   const { matches, detail } = event;
-  const plausible = event.time >= now - OLDEST_PLAUSIBLE_MS && event.time <= now + NEWEST_PLAUSIBLE_MS;
   const ruleId = matches[0]?.ruleId ?? null;
   const flags = new Set<EventFlag>(matches.flatMap(({ outcome }) => (outcome === 'enforced' ? [] : [outcome])));
   if (workaroundOf) flags.add('workaround');
   return {
     id: event.id.toLowerCase(),
-    time: new Date(plausible ? event.time : now).toISOString(),
+    time: new Date(filingTime(event.time, now)).toISOString(),
     receivedAt: new Date(now).toISOString(),
     deviceTime: event.time,
     kind: event.kind,

@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import { EVENT_KINDS, VERDICTS } from '@/core/audit/stored-event';
+
+const TIME = 'An age such as 24h or 7d, a date, or an ISO 8601 time with its zone';
+
+export const searchSchema = z.object({
+  q: z.string().optional().describe('Free text and field:value terms'),
+  from: z.string().optional().describe(TIME),
+  to: z.string().optional().describe(TIME),
+});
+
+/** For OpenAPI. `StoredEvent` has every field. */
+export const eventAnswerSchema = z.looseObject({
+  id: z.uuid(),
+  time: z.iso.datetime(),
+  kind: z.enum(EVENT_KINDS),
+  verdict: z.enum(VERDICTS),
+  ruleId: z.string().nullable(),
+  text: z.string(),
+  owner: z.string().nullable(),
+  deviceId: z.uuid(),
+});

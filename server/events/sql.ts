@@ -1,0 +1,23 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { isoTime } from '@/core/audit/time-range';
+
+type Element = 'text' | 'uuid' | 'bigint';
+
+/** A list as one parameter. */
+export function arrayOf(values: readonly (string | number)[], type: Element): SQL {
+  const literal = `{${values.map((value) => `"${String(value).replace(/["\\]/g, '\\$&')}"`).join(',')}}`;
+  return sql`${literal}::text::${sql.raw(type)}[]`;
+}
+
+export function anyOf(values: readonly (string | number)[], type: Element): SQL {
+  return sql`any(${arrayOf(values, type)})`;
+}
+
+export function timeOf(time: number): SQL {
+  return sql`${isoTime(time)}::timestamptz`;
+}
+
+/** Milliseconds since 1970, as a number. */
+export function millisOf(time: SQL): SQL<number> {
+  return sql<number>`round(date_part('epoch', ${time}) * 1000)`;
+}

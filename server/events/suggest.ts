@@ -1,0 +1,43 @@
+import { and, desc, eq, ilike, type SQL, sql } from 'drizzle-orm';
+import { type Field, isFacet } from '@/core/audit/fields';
+import { db } from '@/db/client';
+import { events } from '@/db/events';
+import { containsPattern } from '@/db/like';
+import { eventCounts } from '@/db/schema/audit';
+import type { Actor } from '@/server/auth/actor';
+import { FIELD_COLUMNS, type Filter, filterFor, isList } from './filter';
+
+const SUGGESTIONS = 8;
+const RECENT_EVENTS = 5000;
+
+/** The most frequent values of a field that contain `text`, among the events that the actor may see. */
+export async function suggestValues(actor: Actor, field: Field, text: string): Promise<string[]> {
+  const filter = filterFor(actor, {});
+  const pattern = containsPattern(text);
+  const stored = filter.userId === undefined && isFacet(field) ? await amongAll(field, pattern) : [];
+  return stored.length > 0 ? stored : amongRecent(filter, field, pattern);
+}
+
+async function amongAll(field: Field, pattern: string): Promise<string[]> {
+  const { grain, dimension, value, deny, ask, warn, log, pass } = eventCounts;
+  const rows = await db()
+    .select({ value })
+    .from(eventCounts)
+    .where(and(eq(grain, 'month'), eq(dimension, field), ilike(value, pattern)))
+    .groupBy(value)
+    .orderBy(desc(sql`sum(${deny} + ${ask} + ${warn} + ${log} + ${pass})`), value)
+    .limit(SUGGESTIONS);
+  return rows.map((row) => row.value);
+}
+
+async function amongRecent({ where, indexed }: Filter, field: Field, pattern: string): Promise<string[]> {
+  const column = FIELD_COLUMNS[field];
+  const values: SQL = isList(column) ? sql`${column}` : sql`array[${column}]`;
+  const rows = await db().execute<{ value: string }>(sql`
+    select value
+    from (
+      select ${values} as list from ${events} where ${where} ${indexed ? sql`` : sql`order by at desc`} limit ${RECENT_EVENTS}
+    ) recent, unnest(list) value
+    where value ilike ${pattern} group by value order by count(*) desc, value limit ${SUGGESTIONS}`);
+  return rows.map((row) => row.value);
+}
