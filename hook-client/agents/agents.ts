@@ -1,10 +1,10 @@
+import { isRecord } from '@/core/policy/understood';
 import type { AgentId } from '@/core/protocol/event';
 import { claude } from './claude';
 import { codex } from './codex';
 import { copilot } from './copilot';
 import { gemini } from './gemini';
 import type { Adapter, HookInput } from './hook';
-import { isRecord } from './payload';
 
 export const AGENTS: Record<AgentId, Adapter> = { claude, codex, gemini, copilot };
 

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { CallBody } from '@/core/effects/call';
+import { isRecord } from '@/core/policy/understood';
 import { parsePatch } from './apply-patch';
 import { createOf, editOf, shellReader, webFetchTool, webSearchTool } from './common-tools';
-import { entryOf, isRecord, optionalText, type Reader, reader, type ToolTable, type ToolUse } from './payload';
+import { entryOf, optionalText, type Reader, reader, type ToolTable, type ToolUse } from './payload';
 
 function searchReader(namesOnly: boolean): Reader<ToolUse> {
   return reader(

@@ -1,11 +1,11 @@
 import * as z from 'zod';
+import { isRecord } from '@/core/policy/understood';
 import { block, denialOf, outputText, paragraphs, reply, rewrittenInput } from './answer';
 import { nativeToolName, readCopilotTool } from './copilot-tools';
 import type { Adapter, Answer, HookBody, HookInput, Outcome } from './hook';
 import {
   beforeTool,
   finishReader,
-  isRecord,
   optionalText,
   pastCall,
   type Reader,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Call, CallBody } from '@/core/effects/call';
 import { HandrailError } from '@/core/errors';
+import { isRecord } from '@/core/policy/understood';
 import type { HookBody } from './hook';
 
 export type Reader<Result> = (value: unknown) => Result;
@@ -28,10 +29,6 @@ export function optionalText(): z.ZodType<string | undefined> {
     .nullish()
     .transform((text) => text ?? undefined)
     .optional();
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A call, or one for each target of a tool that takes several. `cwd` is for a tool that names its own folder. */

@@ -4,6 +4,7 @@ import { approvedFolders, lockfilesAndCi } from './tools/files';
 import { protectedBranches, skippedGitHooks, unsavedWork } from './tools/git';
 import { dataAndInfrastructure, mcpAllowList, networkAllowList, packagePublishing } from './tools/infrastructure';
 import { downloadedCode, machineDamage, sudo } from './tools/machine';
+import { nativeDeny } from './tools/native-deny';
 import { secretsInText, sensitiveFiles } from './tools/secrets';
 import { selfProtection, testBlock, unreadableCalls } from './tools/self-protection';
 
@@ -22,6 +23,7 @@ export const GUARDS: Guard[] = [
   testBlock,
   lockfilesAndCi,
   approvedFolders,
+  nativeDeny,
   unrecoverableDeletes,
   skippedGitHooks,
   packagePublishing,

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import type { GuardState } from '../../guard-state';
+import { defineGuard } from '../guard';
+import { patternList } from './settings';
+
+export const nativeDeny = defineGuard({
+  id: 'native-deny',
+  title: 'Off-limits paths',
+  description:
+    "No agent may read or change these paths. They are also written into Claude Code's own deny rules, which hold even with its hooks off and so take no exceptions. With a scope, or in monitor mode, only the hook applies them.",
+  group: 'tools',
+  stops: ['Reading, writing or deleting a listed path', 'An @mention or CLAUDE.md import of one'],
+  allows: ['Every other path'],
+  defaultMode: 'off',
+  settings: z.strictObject({
+    paths: patternList(
+      {
+        title: 'Paths',
+        description: 'Files and folders, such as ./secrets/ or ~/.ssh/.',
+        pattern: 'path',
+        stricter: 'more',
+      },
+      ['.env', '~/.ssh/', '~/.aws/'],
+    ),
+  }),
+  rules: ({ paths }) =>
+    paths.length === 0
+      ? []
+      : [
+          {
+            id: 'path',
+            when: { effect: ['read', 'write', 'delete'], path: paths },
+            action: 'deny',
+            locked: true,
+            message: 'This path is off limits to agents.',
+            instead: 'Ask the person for what you need from it.',
+          },
+        ],
+});
+
+/** A rule in the user's settings applies everywhere and always refuses, so it stands only for a guard that does too. */
+export function nativeDenyPaths(guards: Map<string, GuardState>): string[] {
+  const state = guards.get(nativeDeny.id);
+  const scoped = Boolean(state?.scope?.teams?.length || state?.scope?.repos?.length);
+  return state?.mode === 'enforce' && !scoped ? nativeDeny.settings.parse(state.settings).paths : [];
+}

@@ -1,0 +1,76 @@
+import { join, resolve } from 'node:path';
+import { isRecord } from '@/core/policy/understood';
+import { addPromptHooks, claudeCommandHooks } from './claude-hooks';
+import { denyRulesFor, withDenyRules } from './deny-rules';
+import { hookCommand, presenceCheck, TRAVELLING_SCRIPT } from './hook-command';
+import { type HookTable, withHooks } from './json-hooks';
+import { checkedJson, valueAt } from './json-text';
+import { jsonFile, type Registrar, type Setup, type Site } from './registrar';
+import { travellingRemovalScript } from './removal-script';
+
+export function isPluginEnabled(settings: string): boolean {
+  const plugins = valueAt(settings, ['enabledPlugins']);
+  return isRecord(plugins) && Object.entries(plugins).some(([id, on]) => id.startsWith('handrail@') && on === true);
+}
+
+function commandHooks(setup: Setup): HookTable {
+  const { wanted, paths, portable, oneShotNode } = setup;
+  if (portable || oneShotNode !== undefined) {
+    return claudeCommandHooks(
+      wanted.events,
+      (event, size) => ({ command: hookCommand('claude', event, size, setup) }),
+      !oneShotNode,
+    );
+  }
+  // With `args` no shell is started, so a project's CLAUDE_CODE_SHELL_PREFIX cannot wrap the hook.
+  const table = claudeCommandHooks(
+    wanted.events,
+    (_, size) => ({ command: paths.install.relay('claude', size), args: [] }),
+    true,
+  );
+  table.UserPromptSubmit?.push({ hooks: [{ type: 'command', command: presenceCheck('claude', setup) }] });
+  return table;
+}
+
+function hooksFor(setup: Setup, byPlugin: boolean): HookTable {
+  const table = byPlugin ? {} : commandHooks(setup);
+  addPromptHooks(table, setup.wanted.promptHooks);
+  return table;
+}
+
+function managedSettings(setup: Setup): string {
+  const deny = denyRulesFor(setup.wanted.denyPaths);
+  return jsonFile({
+    disableAllHooks: false,
+    allowManagedHooksOnly: setup.lockHooks || undefined,
+    permissions: deny.length > 0 ? { deny } : undefined,
+    hooks: hooksFor(setup, false),
+  });
+}
+
+function userSettings(before: string | undefined, site: Site, setup: Setup | undefined): string {
+  const text = checkedJson(before);
+  const hooks = setup ? hooksFor(setup, isPluginEnabled(text) && setup.oneShotNode === undefined) : {};
+  return withDenyRules(withHooks(text, hooks), site.denyRules, denyRulesFor(setup?.wanted.denyPaths ?? []));
+}
+
+function hooksFile({ folder, managed }: Site): string {
+  return managed ? join(folder, 'managed-settings.d', '50-handrail.json') : join(folder, 'settings.json');
+}
+
+export const claudeRegistrar: Registrar = {
+  userFolder: (home, env) => resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
+  managedFolders: {
+    linux: '/etc/claude-code',
+    darwin: '/Library/Application Support/ClaudeCode',
+    win32: 'C:\\Program Files\\ClaudeCode',
+  },
+  hooksFile,
+  edits(site, setup, edit) {
+    if (site.managed) return [edit(hooksFile(site), 'own', () => setup && managedSettings(setup))];
+    return [
+      edit(hooksFile(site), 'json', (before) => userSettings(before, site, setup)),
+      edit(join(site.folder, TRAVELLING_SCRIPT), 'own', () => setup && travellingRemovalScript()),
+    ];
+  },
+};

@@ -1,0 +1,72 @@
+import { relative } from 'node:path';
+import type { AgentId } from '@/core/protocol/event';
+import type { HookEvent } from '@/hook-client/agents/hook';
+import { shellQuote } from '@/hook-client/relay/client-files';
+import type { InputSize, Paths } from '@/hook-client/state/paths';
+import type { Setup } from './registrar';
+
+/** Long enough for the relay to give up on a stuck daemon and start Node on a busy machine. */
+export const TIMEOUT_SECONDS = 60;
+
+/** A copy of the removal script lies beside Claude Code's settings, so that it goes wherever they go. */
+export const TRAVELLING_SCRIPT = 'handrail-remove-hooks.sh';
+
+/** The events at which a hook that fails must block. At a finish, blocking would keep the agent working. */
+export function isGate(event: HookEvent): boolean {
+  return event === 'before-tool' || event === 'prompt';
+}
+
+export function placeFlag(paths: Paths): string {
+  return paths.mode === 'managed' ? `--managed=${paths.install.root}` : `--home=${paths.home}`;
+}
+
+function shellPath(path: string, { paths, portable }: Setup): string {
+  return portable ? `"$HOME"/${relative(paths.home, path)}` : shellQuote(path);
+}
+
+function refusal(agent: AgentId, { paths }: Setup): string {
+  const cause = "Handrail's hooks are in this agent's settings, but its client is missing here.";
+  if (paths.mode === 'managed') return `echo "${cause} Ask an administrator to install it again." >&2; exit 2`;
+  const removal =
+    agent === 'claude'
+      ? `run: sh \${CLAUDE_CONFIG_DIR:-~/.claude}/${TRAVELLING_SCRIPT}`
+      : 'delete the entries that name .handrail from those settings.';
+  const repair = `Enrol this machine and run 'handrail install'. To take the hooks out instead, also for any machine that shares the settings, ${removal}`;
+  return `echo "${cause} ${repair}" >&2; exit 2`;
+}
+
+/** Blocks with the repair when the relay is missing. An agent's own message would name only the path. */
+export function presenceCheck(agent: AgentId, setup: Setup): string {
+  return `[ -x ${shellPath(setup.paths.install.relay(agent, 'large'), setup)} ] || { ${refusal(agent, setup)}; }`;
+}
+
+function oneShotWords(agent: AgentId, node: string, { paths }: Setup): string[] {
+  return [node, paths.install.launcher, 'hook', '--agent', agent, placeFlag(paths)];
+}
+
+/** Claude Code runs hooks with Git Bash on Windows; Gemini CLI and Copilot with PowerShell; Codex with either or cmd. */
+function windowsCommand(agent: AgentId, words: string[]): string {
+  if (agent === 'claude') return `NODE_OPTIONS= ${words.map(shellQuote).join(' ')} || exit 2`;
+  if (agent === 'codex') return `cmd /d /c call ${words.map((word) => `"${word}"`).join(' ')}`;
+  const quoted = words.map((word) => `'${word.replaceAll("'", "''")}'`).join(' ');
+  return `$env:NODE_OPTIONS = ''; & ${quoted}; if ($LASTEXITCODE -ne 0) { exit 2 }`;
+}
+
+/** The hook as a shell command. */
+export function hookCommand(agent: AgentId, event: HookEvent, size: InputSize, setup: Setup): string {
+  const { oneShotNode, paths } = setup;
+  if (oneShotNode === undefined) {
+    const relay = shellPath(paths.install.relay(agent, size), setup);
+    return isGate(event)
+      ? `[ -x ${relay} ] && exec ${relay}; ${refusal(agent, setup)}`
+      : `[ ! -x ${relay} ] || exec ${relay}`;
+  }
+  const words = oneShotWords(agent, oneShotNode, setup);
+  if (setup.platform === 'win32') return windowsCommand(agent, words);
+  const command = `/usr/bin/env -u NODE_OPTIONS -u NODE_PATH ${words.map(shellQuote).join(' ')}`;
+  if (!isGate(event)) return command;
+  const repair = shellQuote(
+    `Handrail cannot start. Run "handrail install", or take its hooks out: sh "${paths.install.repairScript}"`,
+  );
+  return `${command}; case $? in 0) ;; 2) exit 2 ;; *) echo ${repair} >&2; exit 2 ;; esac`;
+}

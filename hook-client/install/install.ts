@@ -1,0 +1,128 @@
+import { chmodSync } from 'node:fs';
+import type { CompiledPolicy } from '@/core/policy/compile';
+import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
+import { deployClient } from '@/hook-client/relay/deploy';
+import { writeAtomic } from '@/hook-client/state/files';
+import { type Paths, userPaths } from '@/hook-client/state/paths';
+import { applyInstall, applyRemoval, withOriginals } from './apply';
+import { changesOf, planSite, type SitePlan } from './plan';
+import { type InstallRecord, readRecord, writeRecord } from './record';
+import type { Setup, Site } from './registrar';
+import { removalScript } from './removal-script';
+import { relayFailure } from './self-test';
+import { distinctSites, foundAgents, isRegistered, managedSite, userSite } from './sites';
+import { wantedBy } from './wanted';
+
+/** Sees the changes before any is made, and says whether to go on. */
+export type Review = (plans: SitePlan[]) => Promise<boolean>;
+
+export interface InstallOptions {
+  paths: Paths;
+  policy: CompiledPolicy;
+  /** By default Claude Code and the other agents that are found; in a managed install, all of them. */
+  agents?: AgentId[];
+  portable?: boolean;
+  oneShot?: boolean;
+  lockHooks?: boolean;
+  /** The Node that hooks run on. It defaults to the running one. */
+  node?: string;
+  review?: Review;
+  /** Runs once the changes are agreed, before the client is put in place. */
+  prepare?: () => void;
+}
+
+export interface Result {
+  applied: boolean;
+  plans: SitePlan[];
+  /** Why the one-shot path was registered in place of the relay. */
+  relayFailure?: string;
+}
+
+export function setupOf(paths: Paths, policy: CompiledPolicy, record: InstallRecord, portable = false): Setup {
+  return {
+    paths,
+    platform: process.platform,
+    wanted: wantedBy(policy, paths.mode === 'managed'),
+    oneShotNode: record.oneShot ? (record.node ?? process.execPath) : undefined,
+    portable,
+    lockHooks: record.lockHooks ?? false,
+  };
+}
+
+function sitesFor({ paths, agents }: InstallOptions, recorded: Site[]): Site[] {
+  const added =
+    paths.mode === 'managed'
+      ? (agents ?? AGENT_IDS).map((agent) => managedSite(agent))
+      : (agents ?? ['claude' as const, ...foundAgents(paths.home, process.env)]).map((agent) =>
+          userSite(agent, paths.home, process.env),
+        );
+  return distinctSites([...recorded.filter((site) => !agents || agents.includes(site.agent)), ...added]);
+}
+
+function install(paths: Paths, record: InstallRecord, plans: SitePlan[]): SitePlan[] {
+  const results = plans.map((plan) => applyInstall(plan, record.origins));
+  // A site that failed is recorded too, so that check-ins report it as unguarded.
+  record.sites = distinctSites([...results.map(({ site }) => site), ...record.sites]);
+  writeRecord(paths, record);
+  const files = record.sites.flatMap((site) => planSite(site, undefined).edits);
+  writeAtomic(paths.install.repairScript, removalScript(files));
+  chmodSync(paths.install.repairScript, 0o755);
+  return results;
+}
+
+/** Puts the client in place and registers it. One agent's unreadable settings do not hold up the others. */
+export async function installHooks(options: InstallOptions): Promise<Result> {
+  const { paths, policy, review, node = process.execPath } = options;
+  const record = { ...readRecord(paths), node };
+  record.lockHooks = options.lockHooks ?? record.lockHooks;
+  record.oneShot = options.oneShot ?? record.oneShot ?? process.platform === 'win32';
+  const plan = (): SitePlan[] => {
+    const setup = setupOf(paths, policy, record, options.portable);
+    return sitesFor(options, record.sites).map((site) => planSite(site, setup));
+  };
+
+  const proposed = plan();
+  if (review && !(await review(proposed))) return { applied: false, plans: proposed };
+  options.prepare?.();
+  deployClient(paths, { node });
+  const failure = options.oneShot ? undefined : await relayFailure(paths);
+  // The daemon that the self-test started may have refreshed the hooks meanwhile, so they are planned anew.
+  Object.assign(record, readRecord(paths), { node, lockHooks: record.lockHooks });
+  record.oneShot = options.oneShot || failure !== undefined;
+  return { applied: true, plans: install(paths, record, plan()), relayFailure: failure };
+}
+
+/** Takes the hooks out wherever they were put, and wherever the agents look by default. */
+export async function uninstallHooks(options: { paths: Paths; agents?: AgentId[]; review?: Review }): Promise<Result> {
+  const { paths, agents = AGENT_IDS, review } = options;
+  const record = readRecord(paths);
+  const usual = AGENT_IDS.map((agent) =>
+    paths.mode === 'managed' ? managedSite(agent) : userSite(agent, paths.home, process.env),
+  );
+  const plans = distinctSites([...record.sites, ...usual.filter(isRegistered)])
+    .filter(({ agent }) => agents.includes(agent))
+    .map((site) => withOriginals(planSite(site, undefined), record.origins));
+  if (review && !(await review(plans))) return { applied: false, plans };
+  if (plans.length === 0) return { applied: true, plans };
+
+  const results = plans.map((plan) => applyRemoval(plan, record.origins));
+  record.sites = record.sites.filter((site) => !results.some((result) => result.site === site && !result.problem));
+  writeRecord(paths, record);
+  return { applied: true, plans: results };
+}
+
+/**
+ * Brings the registrations in line with a new policy. Hooks that someone has taken out stay out, and
+ * check-ins report it. Under a managed install the user's own go, as each call would be judged twice.
+ */
+export async function refreshHooks({ paths, policy }: Pick<InstallOptions, 'paths' | 'policy'>): Promise<void> {
+  const record = readRecord(paths);
+  const registered = record.sites.filter(isRegistered);
+  if (paths.mode === 'managed') {
+    await uninstallHooks({ paths: userPaths(paths.home), agents: registered.map(({ agent }) => agent) });
+    return;
+  }
+  const setup = setupOf(paths, policy, record);
+  const plans = registered.map((site) => planSite(site, setup)).filter((plan) => changesOf(plan).length > 0);
+  if (plans.length > 0) install(paths, record, plans);
+}

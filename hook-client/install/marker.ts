@@ -1,0 +1,22 @@
+import { AGENT_IDS } from '@/core/protocol/event';
+
+/** Labels a prompt hook, which has no command to know it by. */
+export const PROMPT_HOOK_LABEL = 'Handrail policy check';
+
+/**
+ * Finds Handrail's entries in JSON text, on any machine and with no record of having added them.
+ * It is a POSIX extended regex too, for the script that needs no Node.
+ */
+export const MARKER_SOURCE = `[Hh]andrail[/\\\\]+(hooks[/\\\\]+(${AGENT_IDS.join('|')})|client[/\\\\]+handrail[.]cjs)|${PROMPT_HOOK_LABEL}`;
+
+const MARKER = new RegExp(MARKER_SOURCE);
+
+export const TOML_MARK = '# added by Handrail';
+
+export function isOurs(entry: unknown): boolean {
+  return MARKER.test(JSON.stringify(entry) ?? '');
+}
+
+export function holdsOurs(text: string | undefined): boolean {
+  return MARKER.test(text ?? '');
+}

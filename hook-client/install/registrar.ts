@@ -1,0 +1,62 @@
+import type { AgentId } from '@/core/protocol/event';
+import type { HookEvent } from '@/hook-client/agents/hook';
+import type { Paths } from '@/hook-client/state/paths';
+import type { HookTable } from './json-hooks';
+import type { Wanted } from './wanted';
+
+/** One place where an agent reads its settings. */
+export interface Site {
+  agent: AgentId;
+  folder: string;
+  managed: boolean;
+  /** The native deny rules that Handrail added there. Unlike hooks, they cannot be told from the user's own. */
+  denyRules: string[];
+}
+
+export interface Setup {
+  paths: Paths;
+  platform: NodeJS.Platform;
+  wanted: Wanted;
+  /** The Node that hooks start directly, where the relay cannot run. */
+  oneShotNode?: string;
+  /** Find the client from `$HOME`, for settings that several machines share. */
+  portable: boolean;
+  /** In a managed install: only managed hooks run. */
+  lockHooks: boolean;
+}
+
+export interface Edit {
+  path: string;
+  /** A file that is not JSON or TOML shared with others is Handrail's own, and is deleted on removal. */
+  kind: 'json' | 'toml' | 'own';
+  /** Missing when the file does not exist, or must not. */
+  before?: string;
+  after?: string;
+}
+
+/** Reads a file and gives its next text. A failure is reported under the file's name. */
+export type Editor = (path: string, kind: Edit['kind'], next: (text?: string) => string | undefined) => Edit;
+
+export interface Registrar {
+  userFolder(home: string, env: NodeJS.ProcessEnv): string;
+  managedFolders: { linux: string; darwin?: string; win32: string };
+  /** The file whose hooks call Handrail. */
+  hooksFile(site: Site): string;
+  /** The edits that register as `setup` says, or without one, that take everything out again. */
+  edits(site: Site, setup: Setup | undefined, edit: Editor): Edit[];
+}
+
+/** Builds an agent's `hooks` from its names for the events that are wanted. */
+export function hookTable(
+  names: Partial<Record<HookEvent, string[]>>,
+  events: readonly HookEvent[],
+  entries: (event: HookEvent, name: string) => HookTable[string],
+): HookTable {
+  const known = Object.entries(names) as [HookEvent, string[]][];
+  const wanted = known.filter(([event]) => events.includes(event));
+  return Object.fromEntries(wanted.flatMap(([event, list]) => list.map((name) => [name, entries(event, name)])));
+}
+
+export function jsonFile(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,78 @@
+import { structuredPatch } from 'diff';
+import { AGENT_NAMES } from '@/core/protocol/agent-support';
+import { redactSecrets } from '@/core/secrets/redact';
+import { confirm, EXIT, paint, plain, print, printJson, printNote } from '@/hook-client/cli/output';
+import type { Result, Review } from './install';
+import { changesOf, type SitePlan } from './plan';
+import type { Edit } from './registrar';
+import { REGISTRARS } from './sites';
+
+export interface ReportOptions {
+  yes?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+/** Settings often hold API keys, and this output ends up in CI logs. */
+function diffLines({ path, before, after }: Edit): string[] {
+  const { hunks } = structuredPatch(path, path, before ?? '', after ?? '', '', '', { context: 2 });
+  const lines = hunks.flatMap((hunk) => [`@@ line ${hunk.newStart}`, ...hunk.lines]);
+  return lines.filter((line) => !line.startsWith('\\')).map((line) => plain(redactSecrets(line.trimEnd())));
+}
+
+function printDiff(edit: Edit): void {
+  const note = edit.before === undefined ? ' (new)' : edit.after === undefined ? ' (deleted)' : '';
+  print(paint('bold', plain(edit.path)) + note);
+  // What matters is the change to the agent's settings, not the text of a script or of a file that goes.
+  if (edit.after !== undefined && !edit.path.endsWith('.sh')) {
+    for (const line of diffLines(edit)) print(paint(line[0] === '+' ? 'green' : line[0] === '-' ? 'red' : 'dim', line));
+  }
+  print();
+}
+
+/** Shows the diff, and asks where there is a person to ask. */
+export function reviewChanges({ yes, dryRun, json }: ReportOptions): Review {
+  return async (plans) => {
+    const changes = plans.flatMap(changesOf);
+    if (!json) changes.forEach(printDiff);
+    if (dryRun) return false;
+    return yes || changes.length === 0 || !process.stdin.isTTY || confirm('Make these changes?');
+  };
+}
+
+export function summaryOf({ applied, plans, relayFailure }: Result): Record<string, unknown> {
+  const agents = plans.map((plan) => ({
+    agent: plan.site.agent,
+    settings: REGISTRARS[plan.site.agent].hooksFile(plan.site),
+    changes: changesOf(plan).map((edit) => ({ path: edit.path, diff: diffLines(edit).join('\n') })),
+    problem: plan.problem,
+  }));
+  return { applied, agents, relayFailure };
+}
+
+function printPlan(plan: SitePlan, done: string): void {
+  const name = AGENT_NAMES[plan.site.agent];
+  const file = plain(REGISTRARS[plan.site.agent].hooksFile(plan.site));
+  if (plan.problem) printNote(`${paint('red', '✗')} ${name}: ${plain(plan.problem)}`);
+  else print(`${paint('green', '✓')} ${name}: ${changesOf(plan).length > 0 ? done : 'nothing to change in'} ${file}`);
+}
+
+/** Says what was done for each agent, and sets the exit code if any was left out. */
+export function printResult(
+  result: Result,
+  done: 'hooks registered in' | 'hooks removed from',
+  { json }: ReportOptions = {},
+): void {
+  if (result.plans.some(({ problem }) => problem)) process.exitCode = EXIT.failed;
+  if (json) {
+    printJson(summaryOf(result));
+    return;
+  }
+  for (const plan of result.plans) if (result.applied || plan.problem) printPlan(plan, done);
+  if (!result.applied) print('Nothing was changed.');
+  if (result.relayFailure) {
+    printNote(
+      `The relay failed its self-test (${plain(result.relayFailure)}), so each hook starts Node, which is slower.`,
+    );
+  }
+}

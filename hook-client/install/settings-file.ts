@@ -1,0 +1,59 @@
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { HandrailError, messageOf } from '@/core/errors';
+import { errorCode, writeAtomic } from '@/hook-client/state/files';
+
+/** Bytes that are not UTF-8 would be damaged by writing the text back, so such a file is refused. */
+const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+export function readSettings(path: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    return UTF8.decode(readFileSync(path));
+  } catch (cause) {
+    const notText = errorCode(cause) === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+    throw new HandrailError('invalid', notText ? 'it is not saved as UTF-8' : messageOf(cause), { cause });
+  }
+}
+
+export function isSymlink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}
+
+function targetOf(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return isSymlink(path) ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path;
+}
+
+/**
+ * Replaces a file in one step, since an agent that reads half of one may not start. It keeps the
+ * file's mode and owner, and writes through a symlink into a dotfiles repository.
+ */
+export function writeSettings(path: string, text: string, newMode: number): void {
+  const target = targetOf(path);
+  const stats = statSync(target, { throwIfNoEntry: false });
+  // A new file would part a hard link from its twin, and cannot take the place of a file that is a mount point.
+  if (stats && (stats.nlink > 1 || stats.dev !== statSync(dirname(target)).dev)) {
+    writeFileSync(target, text);
+    return;
+  }
+  const mode = stats ? stats.mode & 0o777 : newMode;
+  try {
+    writeAtomic(target, text, mode);
+  } catch (error) {
+    if (errorCode(error) !== 'EBUSY') throw error;
+    writeFileSync(target, text);
+  }
+  chmodSync(target, mode);
+  if (stats && process.getuid?.() === 0) chownSync(target, stats.uid, stats.gid);
+}

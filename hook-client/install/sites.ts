@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { isHandrailError } from '@/core/errors';
+import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
+import { claudeRegistrar, isPluginEnabled } from './claude';
+import { codexRegistrar } from './codex';
+import { copilotRegistrar } from './copilot';
+import { geminiRegistrar } from './gemini';
+import { checkedJson } from './json-text';
+import { holdsOurs } from './marker';
+import type { Registrar, Site } from './registrar';
+import { readSettings } from './settings-file';
+
+export const REGISTRARS: Record<AgentId, Registrar> = {
+  claude: claudeRegistrar,
+  codex: codexRegistrar,
+  gemini: geminiRegistrar,
+  copilot: copilotRegistrar,
+};
+
+export function userSite(agent: AgentId, home: string, env: NodeJS.ProcessEnv): Site {
+  return { agent, folder: REGISTRARS[agent].userFolder(home, env), managed: false, denyRules: [] };
+}
+
+export function managedSite(agent: AgentId, platform: NodeJS.Platform = process.platform): Site {
+  const folders = REGISTRARS[agent].managedFolders;
+  const folder = platform === 'win32' || platform === 'darwin' ? folders[platform] : undefined;
+  return { agent, folder: folder ?? folders.linux, managed: true, denyRules: [] };
+}
+
+export function programOf(agent: AgentId, env: NodeJS.ProcessEnv): string | undefined {
+  const names = process.platform === 'win32' ? [`${agent}.exe`, `${agent}.cmd`] : [agent];
+  const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
+}
+
+/** The agents that have a settings folder or are on the PATH. */
+export function foundAgents(home: string, env: NodeJS.ProcessEnv): AgentId[] {
+  return AGENT_IDS.filter((agent) => existsSync(userSite(agent, home, env).folder) || programOf(agent, env));
+}
+
+/** Each place once. The first mention wins, since a recorded site knows what was added there. */
+export function distinctSites(sites: Site[]): Site[] {
+  return sites.filter(
+    (site, index) => sites.findIndex(({ agent, folder }) => agent === site.agent && folder === site.folder) === index,
+  );
+}
+
+/** Whether the site's settings call Handrail at all, by hooks or through the plugin. */
+export function isRegistered(site: Site): boolean {
+  try {
+    const text = readSettings(REGISTRARS[site.agent].hooksFile(site));
+    return holdsOurs(text) || (site.agent === 'claude' && isPluginEnabled(checkedJson(text)));
+  } catch (error) {
+    if (isHandrailError(error)) return false;
+    throw error;
+  }
+}
