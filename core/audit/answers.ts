@@ -33,3 +33,6 @@ export interface Facets extends Counted {
   /** The most frequent values of each field. */
   facets: Record<Facet, ValueCount[]>;
 }
+
+export const EXPORT_FORMATS = ['csv', 'jsonl', 'ocsf'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];

@@ -410,7 +410,7 @@ ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "admin_log_action_id_index" ON "admin_log" USING btree ("action","id");--> statement-breakpoint
 CREATE INDEX "admin_log_at_index" ON "admin_log" USING btree ("at");--> statement-breakpoint
-CREATE INDEX "admin_log_unsealed" ON "admin_log" USING btree ("id") WHERE "admin_log"."checkpoint" is null;--> statement-breakpoint
+CREATE INDEX "admin_log_checkpoint_index" ON "admin_log" USING btree ("checkpoint");--> statement-breakpoint
 CREATE INDEX "checkpoints_created_at_index" ON "checkpoints" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "event_batches_received_at_index" ON "event_batches" USING btree ("received_at");--> statement-breakpoint
 CREATE INDEX "event_batches_checkpoint_index" ON "event_batches" USING btree ("checkpoint");--> statement-breakpoint

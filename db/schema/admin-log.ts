@@ -1,4 +1,3 @@
-import { sql } from 'drizzle-orm';
 import { bigint, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 
@@ -19,9 +18,5 @@ export const adminLog = pgTable(
     /** The signed checkpoint that seals this row, once there is one. */
     checkpoint: integer(),
   },
-  (table) => [
-    index().on(table.action, table.id),
-    index().on(table.at),
-    index('admin_log_unsealed').on(table.id).where(sql`${table.checkpoint} is null`),
-  ],
+  (table) => [index().on(table.action, table.id), index().on(table.at), index().on(table.checkpoint)],
 );

@@ -52,13 +52,13 @@ export function firstBatches<Batch extends { size: number }>(batches: Batch[], l
 
 async function tallyStep(): Promise<boolean> {
   return db().transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('handrail:tally'))`);
     const waiting = await tx
       .select({ id: eventBatches.id, size: eventBatches.size })
       .from(eventBatches)
       .where(not(eventBatches.counted))
       .orderBy(asc(eventBatches.id))
-      .limit(BATCHES_A_STEP)
-      .for('no key update', { skipLocked: true });
+      .limit(BATCHES_A_STEP);
     const step = firstBatches(waiting, EVENTS_A_STEP);
     if (step.length === 0) return false;
     const ids = anyOf(
@@ -71,11 +71,9 @@ async function tallyStep(): Promise<boolean> {
   });
 }
 
+export async function tallyWaiting(signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted && (await tallyStep()));
+}
+
 /** In the background, since uploads that counted for themselves would queue on the same rows. */
-export const tallyJob: Job = {
-  name: 'audit-tally',
-  everyMs: 2000,
-  async run(signal) {
-    while (!signal.aborted && (await tallyStep()));
-  },
-};
+export const tallyJob: Job = { name: 'audit-tally', everyMs: 2000, run: tallyWaiting };

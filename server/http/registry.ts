@@ -1,5 +1,6 @@
 import { endpoints as devices } from '../devices/endpoints';
 import { endpoints as enrollment } from '../enrollment/endpoints';
+import { endpoints as events } from '../events/endpoints';
 import { endpoints as keys } from '../keys/endpoints';
 import { endpoints as notifications } from '../notifications/endpoints';
 import { endpoints as policy } from '../policy/endpoints';
@@ -13,4 +14,5 @@ export const ENDPOINTS: Endpoint[] = [
   ...devices,
   ...enrollment,
   ...keys,
+  ...events,
 ];

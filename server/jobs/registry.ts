@@ -1,3 +1,6 @@
+import { checkpointJob } from '../audit/ledger/checkpoints';
+import { retentionJob } from '../audit/retention';
+import { tallyJob } from '../events/tally';
 import { deliverNotifications, pruneDeliveries } from '../notifications/deliver';
 import type { Job } from './job';
 
@@ -5,4 +8,7 @@ export const JOBS: Job[] = [
   // One job a line.
   deliverNotifications,
   pruneDeliveries,
+  tallyJob,
+  checkpointJob,
+  retentionJob,
 ];

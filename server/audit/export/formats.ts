@@ -1,0 +1,75 @@
+import { stringify } from 'csv-stringify/sync';
+import type { ExportFormat } from '@/core/audit/answers';
+import type { StoredEvent } from '@/core/audit/stored-event';
+import { toOcsf } from './ocsf';
+
+const CSV_COLUMNS = [
+  'time',
+  'id',
+  'kind',
+  'verdict',
+  'severity',
+  'ruleId',
+  'text',
+  'owner',
+  'teams',
+  'hostname',
+  'deviceId',
+  'repo',
+  'branch',
+  'folder',
+  'agent',
+  'tool',
+  'session',
+  'rules',
+  'flags',
+  'dropped',
+  'policyVersion',
+  'clientVersion',
+  'receivedAt',
+  'seq',
+  'hash',
+] as const satisfies readonly (keyof StoredEvent)[];
+
+export interface Format {
+  contentType: string;
+  extension: string;
+  header: string;
+  /** One event, without its proof or line ending. */
+  render(event: StoredEvent): string;
+  /** The finished line. */
+  withProof(content: string, proof: string): string;
+}
+
+export function csvLine(cells: readonly unknown[], { escape = false } = {}): string {
+  // Any line break is quoted, whichever of them the reader takes for the end of a row.
+  return stringify([cells], { eof: false, escape_formulas: escape, quoted_match: /[\r\n]/ });
+}
+
+/** Puts the proof last in the innermost object that the line ends with. */
+function jsonLines(extension: string, closing: string, record: (event: StoredEvent) => object): Format {
+  return {
+    contentType: 'application/x-ndjson',
+    extension,
+    header: '',
+    render: (event) => JSON.stringify(record(event)),
+    withProof: (content, proof) => `${content.slice(0, -closing.length)},"proof":"${proof}"${closing}\n`,
+  };
+}
+
+export const FORMATS: Record<ExportFormat, Format> = {
+  csv: {
+    contentType: 'text/csv; charset=utf-8',
+    extension: 'csv',
+    // Without the byte order mark, Excel reads UTF-8 as a legacy code page.
+    header: `\uFEFF${[...CSV_COLUMNS, 'proof'].join(',')}\r\n`,
+    render: (event) =>
+      csvLine(
+        CSV_COLUMNS.map((key) => [event[key]].flat().join(' ')),
+        { escape: true },
+      ),
+    withProof: (content, proof) => `${content},${proof}\r\n`,
+  },
+  jsonl: jsonLines('jsonl', '}', (event) => event),
+  ocsf: jsonLines('ocsf.jsonl', '}}', toOcsf),
+};

@@ -1,0 +1,204 @@
+import { eq } from 'drizzle-orm';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { queryString } from '@/core/audit/links';
+import { DAY_MS, HOUR_MS, isoTime } from '@/core/audit/time-range';
+import type { AuditEvent } from '@/core/protocol/event';
+import { db } from '@/db/client';
+import { devices } from '@/db/schema/devices';
+import { SYSTEM } from '@/server/auth/actor';
+import { seededRandom } from '@/server/demo/random';
+import { countMatches, sumOf } from '@/server/events/counts';
+import { filterFor } from '@/server/events/filter';
+import { exceptionUses, ruleHits } from '@/server/events/hits';
+import { scanEvents } from '@/server/events/search';
+import { tallyWaiting } from '@/server/events/tally';
+import { type EventFields, enrolUploader } from '../support/events';
+import { type LocalServer, startLocalServer } from '../support/local-server';
+
+const NOW = Date.now();
+const random = seededRandom(7);
+let server: LocalServer;
+let developer: Awaited<ReturnType<LocalServer['person']>>;
+let all: AuditEvent[];
+let own: AuditEvent[];
+
+/** Whole hours, so that many events share a millisecond. */
+const varied = (): EventFields => ({
+  time: NOW - (1 + random.below(80 * 24)) * HOUR_MS,
+  verdict: random.skewed(['deny', 'ask', 'warn'] as const),
+  ruleId: random.skewed(['deletes/home', 'deletes/system', 'no-helm']),
+  repo: random.pick([undefined, 'git.example.com/shop/web', 'git.example.com/shop/api', 'git.example.com/ops']),
+  text: `run job-${random.below(400)} now`,
+});
+
+beforeAll(async () => {
+  server = await startLocalServer();
+  developer = await server.person('developer', { teamIds: [(await server.team('web')).id] });
+  const shared = await enrolUploader(server, { hostname: 'ci', claimedOwner: developer.email });
+  const laptop = await enrolUploader(server, { hostname: 'laptop' });
+  await db().update(devices).set({ ownerId: developer.id }).where(eq(devices.id, laptop.id));
+  const tallied = await shared.record(...Array.from({ length: 2400 }, varied));
+  own = await laptop.record(
+    { text: 'echo 100% a_b C:\\Temp', branch: 'main' },
+    { text: 'echo 100x aXb C:Temp', time: NOW - 85 * DAY_MS },
+    {
+      verdict: 'log',
+      matches: [
+        { ruleId: 'first', action: 'deny', outcome: 'monitored' },
+        { ruleId: 'other/second', action: 'deny', outcome: 'excepted', grantId: 'grant-1' },
+      ],
+    },
+  );
+  await tallyWaiting();
+  all = [...tallied, ...own, ...(await shared.record(...Array.from({ length: 100 }, varied)))];
+});
+afterAll(() => server.stop());
+
+const get = async (path: string, params: object, api = server.api) => (await api.get(path + queryString(params))).body;
+const idsOf = (events: { id: string }[]) => events.map((event) => event.id);
+const newestFirst = (events: AuditEvent[]) =>
+  idsOf(events.toSorted((a, b) => b.time - a.time || (a.id < b.id ? 1 : -1)));
+
+async function pages(params: object, api = server.api) {
+  const seen = [];
+  do seen.push(await get('/events', { ...params, cursor: seen.at(-1)?.nextCursor }, api));
+  while (seen.at(-1).nextCursor);
+  return seen;
+}
+const found = async (params: object, api = server.api) =>
+  idsOf((await pages({ limit: 900, ...params }, api)).flatMap((page) => page.events));
+
+const ruleOf = (event: AuditEvent) => event.matches[0]!.ruleId;
+const SEARCHES: [string, (event: AuditEvent) => boolean][] = [
+  ['', () => true],
+  ['verdict:ask,warn', (event) => event.verdict === 'ask' || event.verdict === 'warn'],
+  ['rule:deletes !verdict:deny', (event) => ruleOf(event).startsWith('deletes/') && event.verdict !== 'deny'],
+  [
+    'rule:deletes/system repo:*/SHOP/*',
+    (event) => ruleOf(event) === 'deletes/system' && !!event.repo?.includes('shop'),
+  ],
+  [
+    '!repo:git.example.com/ops verdict:warn',
+    (event) => event.repo !== 'git.example.com/ops' && event.verdict === 'warn',
+  ],
+  ['"OB-17 n"', (event) => event.detail.text.includes('job-17 ')],
+  ['job-3 !job-33', (event) => event.detail.text.includes('job-3') && !event.detail.text.includes('job-33')],
+];
+
+describe('search', () => {
+  it.each(SEARCHES)('finds exactly the events of %j, in order', async (q, holds) => {
+    expect(await found({ q })).toEqual(newestFirst(all.filter(holds)));
+  });
+
+  it.each([
+    ['100%', [0]],
+    ['a_b', [0]],
+    [':\\T', [0]],
+    ['branch:main', [0]],
+    ['rule:other/second', [2]],
+    ['rule:other is:monitored exception:grant-1', [2]],
+    ['team:web device:laptop', [0, 1, 2]],
+    ["'); drop table events; --", []],
+  ])('takes %s as written', async (q, places) => {
+    expect(await found({ q })).toEqual(newestFirst(places.map((place) => own[place]!)));
+  });
+
+  it('pages without skipping or repeating events that share a millisecond', async () => {
+    const [from, to] = [NOW - 50 * HOUR_MS, NOW - 10 * HOUR_MS];
+    const expected = newestFirst(all.filter((event) => event.time >= from && event.time < to));
+    expect(await found({ from: isoTime(from), to: isoTime(to), limit: 2 })).toEqual(expected);
+  });
+
+  it.each(['100x', '!run !helm !%'])('says when %s ran out of time, and goes on from there', async (q) => {
+    const seen = await pages({ q, budgetMs: 0 });
+    expect(seen[0]).toMatchObject({ events: [], partial: true, searchedBackTo: expect.any(String) });
+    expect(seen.at(-1)).toMatchObject({ partial: false, nextCursor: null });
+    expect(idsOf(seen.flatMap((page) => page.events))).toEqual([own[1]!.id]);
+  });
+
+  it('scans every match in chunks', async () => {
+    const chunks = [];
+    for await (const chunk of scanEvents(SYSTEM, {})) chunks.push(idsOf(chunk));
+    expect(chunks.flat()).toEqual(newestFirst(all));
+    expect(Math.max(...chunks.map((chunk) => chunk.length))).toBeLessThanOrEqual(1000);
+  });
+
+  it.each([{ q: 'colour:red' }, { cursor: '1_2_3' }, { from: 'soon' }, { from: '1d', to: '2d' }])(
+    'refuses %j',
+    async (params) => {
+      expect((await server.api.get(`/events${queryString(params)}`)).status).toBe(400);
+    },
+  );
+});
+
+describe('counts', () => {
+  const RANGES = [
+    [undefined, undefined],
+    [79.3, 1.7],
+    [40.5, undefined],
+    [6.2, 0.4],
+    [2.6, 2.1],
+  ];
+
+  it.each(SEARCHES)('agree with the events of %j over any range, tallied or not', async (q, holds) => {
+    for (const ages of RANGES) {
+      const [from, to] = ages.map((days) => days && NOW - Math.round(days * DAY_MS));
+      const params = { q, from: from && isoTime(from), to: to && isoTime(to) };
+      const expected = all.filter(
+        (event) => holds(event) && event.time >= (from ?? 0) && event.time < (to ?? Infinity),
+      );
+
+      const { buckets, bucketMs, total, countedFrom } = await get('/events/histogram', params);
+      expect({ total, countedFrom }).toEqual({ total: expected.length, countedFrom: null });
+      const asks = expected.filter((event) => event.verdict === 'ask');
+      expect(buckets.map((bucket: any) => bucket.ask)).toEqual(
+        buckets.map(({ start }: any) => asks.filter(({ time }) => time >= start && time < start + bucketMs).length),
+      );
+
+      const facets = await get('/events/facets', params);
+      expect(facets.total).toBe(expected.length);
+      for (const { value, count } of facets.facets.repo)
+        expect(count).toBe(expected.filter((event) => event.repo === value).length);
+      expect(facets.facets.rule.map((each: any) => each.value)).not.toContain('deletes');
+    }
+  });
+
+  it('say how far back they reach when they stop at their cap', async () => {
+    const { rows, countedFrom } = await countMatches(filterFor(SYSTEM, { q: 'job' }), ['all'], {
+      matches: 10,
+      scanned: 1e6,
+      budgetMs: 1e6,
+    });
+    expect(rows.reduce((sum, row) => sum + sumOf(row), 0)).toBeLessThan(2500);
+    expect(Date.parse(countedFrom!)).toBeGreaterThan(NOW - 80 * DAY_MS);
+  });
+
+  it('give hits by rule, guard and outcome, and uses by exception', async () => {
+    const hits = await ruleHits(SYSTEM, { days: 90 });
+    expect(hits.get('deletes')).toEqual({
+      enforced: all.filter((event) => ruleOf(event).startsWith('deletes/')).length,
+      monitored: 0,
+      excepted: 0,
+    });
+    expect(hits.get('first')).toEqual({ enforced: 0, monitored: 1, excepted: 0 });
+    expect(await exceptionUses(['grant-1', 'grant-2'])).toEqual(new Map([['grant-1', 1]]));
+  });
+
+  it('suggest values', async () => {
+    expect((await get('/events/suggestions', { field: 'repo', text: 'OPS' })).values).toEqual(['git.example.com/ops']);
+    expect((await get('/events/suggestions', { field: 'device' })).values).toEqual(['ci', 'laptop']);
+  });
+});
+
+describe('a developer', () => {
+  it('sees only the events of devices that are verified as theirs', async () => {
+    const { api } = developer;
+    expect(await found({ q: `user:${developer.email}` }, api)).toEqual(newestFirst(own));
+    expect((await get('/events/histogram', {}, api)).total).toBe(3);
+    expect(await get('/events/facets', {}, api)).toMatchObject({ total: 3, facets: { repo: [] } });
+    expect((await get('/events/suggestions', { field: 'repo' }, api)).values).toEqual([]);
+    expect((await api.get(`/events/${all[0]!.id}`)).status).toBe(404);
+    expect((await api.get(`/events/${all[0]!.id}/timeline`)).status).toBe(404);
+    expect((await api.get(`/events/${own[0]!.id}`)).status).toBe(200);
+  });
+});
