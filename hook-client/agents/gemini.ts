@@ -140,7 +140,7 @@ function answer(input: HookInput, outcome: Outcome): Answer {
     }
     case 'prompt':
     case 'finish':
-      return reason === undefined ? reply(informed) : deny(reason, outcome.notice);
+      return reply(reason === undefined ? informed : { ...said, decision: 'deny', reason });
     case 'session-start':
       return reply(informed);
     default:

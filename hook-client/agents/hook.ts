@@ -4,7 +4,7 @@ import type { AgentId } from '@/core/protocol/event';
 export type HookBody =
   /** `also` holds the further targets of a tool that takes several; `toolInput` is the agent's own form of the call. */
   | { event: 'before-tool'; call: Call; also?: Call[]; toolInput?: Record<string, unknown> }
-  /** `output` keeps the agent's own shape. A failed call's output cannot be replaced. */
+  /** `output` keeps the agent's own shape. Claude Code cannot replace a failed call's output; the others can. */
   | { event: 'after-tool'; call: Call; output: unknown; failed: boolean; background?: boolean }
   /** The last stop before results go to the model. It also lists calls that the agent itself refused. */
   | { event: 'tool-batch'; results: { call: Call; output: unknown; callId?: string }[] }

@@ -11,10 +11,14 @@ const MAX_INSTRUCTION_BYTES = 4 * 1024 * 1024;
 /** The instruction files that may import others, in each folder from the working one upwards, and in the home folder. */
 const INSTRUCTIONS: Partial<Record<AgentId, { project: string[]; user: string[] }>> = {
   claude: {
-    project: ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/rules'],
+    project: ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/rules'],
     user: ['.claude/CLAUDE.md', '.claude/rules'],
   },
   gemini: { project: ['GEMINI.md'], user: ['.gemini/GEMINI.md'] },
+  copilot: {
+    project: ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'],
+    user: ['.copilot/copilot-instructions.md'],
+  },
 };
 
 const MENTION = /(?<![\w@./-])@(?:"([^"\n]{1,1024})"|((?:\\ |\S){1,1024}))/g;
@@ -86,4 +90,15 @@ export function indirectCalls(input: HookInput, facts: Facts): Call[] {
     ...mentionedFiles(typed, input.cwd, facts).map((path) => read(path, '@mention')),
     ...importedFiles(input, facts).map((path) => read(path, '@import')),
   ];
+}
+
+/** The start of what Claude Code tells the model when one of its own deny rules refused a call before any hook. */
+const NATIVE_REFUSAL = /^<tool_use_error>[^<]{0,200}denied by your permission settings/;
+
+/** Calls that the agent refused by itself. There is nothing left to stop, but they belong in the audit trail. */
+export function refusedCalls(input: HookInput): Call[] {
+  if (input.event !== 'tool-batch') return [];
+  return input.results
+    .filter(({ output }) => typeof output === 'string' && NATIVE_REFUSAL.test(output))
+    .map(({ call }) => call);
 }
