@@ -5,7 +5,7 @@ import { DAY_MS, MINUTE_MS } from '@/core/audit/time-range';
 import type { AuditEvent } from '@/core/protocol/event';
 
 /** A laptop can be offline for weeks, but its clock should not run ahead. */
-const OLDEST_PLAUSIBLE_MS = 90 * DAY_MS;
+export const OLDEST_PLAUSIBLE_MS = 90 * DAY_MS;
 const NEWEST_PLAUSIBLE_MS = 5 * MINUTE_MS;
 
 /** Whose device it was when the event arrived. Later moves and renames leave history as it is. */

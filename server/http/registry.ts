@@ -1,3 +1,4 @@
+import { endpoints as audit } from '../audit/endpoints';
 import { endpoints as devices } from '../devices/endpoints';
 import { endpoints as enrollment } from '../enrollment/endpoints';
 import { endpoints as events } from '../events/endpoints';
@@ -15,4 +16,5 @@ export const ENDPOINTS: Endpoint[] = [
   ...enrollment,
   ...keys,
   ...events,
+  ...audit,
 ];

@@ -1,3 +1,5 @@
+import { alertJob } from '../audit/alerts';
+import { forwardJob } from '../audit/forward/deliver';
 import { checkpointJob } from '../audit/ledger/checkpoints';
 import { retentionJob } from '../audit/retention';
 import { tallyJob } from '../events/tally';
@@ -11,4 +13,6 @@ export const JOBS: Job[] = [
   tallyJob,
   checkpointJob,
   retentionJob,
+  alertJob,
+  forwardJob,
 ];

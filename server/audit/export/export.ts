@@ -19,7 +19,7 @@ import { type ExportSeal, rowProof } from './proof';
 
 const CHUNK_CHARACTERS = 256 * 1024;
 
-function download(name: string, contentType: string, text: AsyncIterable<string>): Response {
+export function download(name: string, contentType: string, text: AsyncIterable<string>): Response {
   const body = Readable.toWeb(Readable.from(text, { objectMode: false }), { strategy: { highWaterMark: 1 } });
   return new Response(body as ReadableStream, {
     headers: { 'content-type': contentType, 'content-disposition': `attachment; filename="${name}"` },

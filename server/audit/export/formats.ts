@@ -41,9 +41,9 @@ export interface Format {
   withProof(content: string, proof: string): string;
 }
 
-export function csvLine(cells: readonly unknown[], { escape = false } = {}): string {
+export function csvLine(cells: readonly unknown[], { inert = false } = {}): string {
   // Any line break is quoted, whichever of them the reader takes for the end of a row.
-  return stringify([cells], { eof: false, escape_formulas: escape, quoted_match: /[\r\n]/ });
+  return stringify([cells], { eof: false, escape_formulas: inert, quoted_match: /[\r\n]/ });
 }
 
 /** Puts the proof last in the innermost object that the line ends with. */
@@ -66,7 +66,7 @@ export const FORMATS: Record<ExportFormat, Format> = {
     render: (event) =>
       csvLine(
         CSV_COLUMNS.map((key) => [event[key]].flat().join(' ')),
-        { escape: true },
+        { inert: true },
       ),
     withProof: (content, proof) => `${content},${proof}\r\n`,
   },

@@ -8,6 +8,7 @@ import { HandrailError, messageOf } from '@/core/errors';
 import { keyChainSchema, signedKeyListSchema } from '@/core/protocol/key-list';
 import { csvLine } from '../export/formats';
 import { exportSealSchema, rowProof } from '../export/proof';
+import { jsonAs } from '../json';
 import type { LedgerRecord } from '../ledger/records';
 import { LedgerCheck } from './ledger-check';
 import { Report } from './report';
@@ -28,15 +29,6 @@ const recordSchema = z.discriminatedUnion('type', [
 interface Row {
   content: string;
   proof: string;
-}
-
-function jsonAs<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    // Text that is not JSON is a finding for the caller, like JSON of the wrong shape.
-    return undefined;
-  }
 }
 
 /** Line endings, a byte order mark and blank lines are no part of what was signed. */

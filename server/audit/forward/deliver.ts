@@ -1,0 +1,114 @@
+import { and, eq, lte } from 'drizzle-orm';
+import { MINUTE_MS } from '@/core/audit/time-range';
+import { messageOf } from '@/core/errors';
+import { db } from '@/db/client';
+import { forwarders } from '@/db/schema/audit';
+import { unseal } from '@/server/config/seal';
+import type { Job } from '@/server/jobs/job';
+import { notify } from '@/server/notifications/notify';
+import { type OutboundAnswer, postJson } from '@/server/outbound/post';
+import { jsonAs } from '../json';
+import { latestCheckpoint } from '../ledger/checkpoints';
+import { checkpointsBetween, recordsOf } from '../ledger/records';
+import { exportAnswerSchema, exportRequest, logRecordsOf } from './otlp';
+
+const RECORDS_A_REQUEST = 250;
+/** So that a destination that is catching up does not hold back the others. */
+const TURN_MS = 20_000;
+const LONGEST_BACKOFF_MS = 5 * MINUTE_MS;
+const LONGEST_RETRY_AFTER_MS = 60 * MINUTE_MS;
+/** The only statuses that OTLP allows a client to retry. */
+const RETRYABLE = [429, 502, 503, 504];
+
+type Forwarder = typeof forwarders.$inferSelect;
+
+type Outcome =
+  | { kind: 'taken'; rejected: number; error?: string }
+  | { kind: 'retry'; error: string; afterMs: number }
+  | { kind: 'pause'; error: string };
+
+function outcomeOf({ status, text, retryAfterMs }: OutboundAnswer, records: number): Outcome {
+  if (status >= 200 && status < 300) {
+    // A partial success must not be sent again.
+    const partial = jsonAs(exportAnswerSchema, text)?.partialSuccess;
+    const rejected = Math.min(partial?.rejectedLogRecords ?? 0, records);
+    return {
+      kind: 'taken',
+      rejected,
+      error: rejected > 0 ? `The collector rejected records: ${partial?.errorMessage ?? ''}` : undefined,
+    };
+  }
+  const error = `The collector answered ${status}.`;
+  if (RETRYABLE.includes(status)) return { kind: 'retry', error, afterMs: retryAfterMs };
+  // 400 means that these records will never be taken. Any other refusal is about the setup, and dropping would lose all.
+  return status === 400 ? { kind: 'taken', rejected: records, error } : { kind: 'pause', error };
+}
+
+function send({ url, sealedHeaders }: Forwarder, records: object[]): Promise<Outcome> {
+  return postJson(url, exportRequest(records), JSON.parse(unseal(sealedHeaders))).then(
+    (answer) => outcomeOf(answer, records.length),
+    (error: unknown): Outcome => ({ kind: 'retry', error: `No answer: ${messageOf(error)}`, afterMs: 0 }),
+  );
+}
+
+/** Undefined if an admin has moved the cursor or removed the destination meanwhile. */
+async function save({ id, checkpoint, part }: Forwarder, change: Partial<Forwarder>): Promise<Forwarder | undefined> {
+  const [saved] = await db()
+    .update(forwarders)
+    .set({ ...change, lastError: change.lastError?.replace(/[\p{Cc}\p{Cs}]/gu, ' ').slice(0, 300) ?? null })
+    .where(and(eq(forwarders.id, id), eq(forwarders.checkpoint, checkpoint), eq(forwarders.part, part)))
+    .returning();
+  return saved;
+}
+
+async function recordFailure(forwarder: Forwarder, outcome: Exclude<Outcome, { kind: 'taken' }>): Promise<void> {
+  const failure = { failures: forwarder.failures + 1, lastError: outcome.error };
+  if (outcome.kind === 'retry') {
+    const backoff = Math.min(1000 * 2 ** forwarder.failures, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
+    const wait = Math.max(backoff, Math.min(outcome.afterMs, LONGEST_RETRY_AFTER_MS));
+    await save(forwarder, { ...failure, retryAt: new Date(Date.now() + wait) });
+  } else if (await save(forwarder, { ...failure, retryAt: null })) {
+    const text = `${outcome.error} Nothing is lost: fix the cause, then resume forwarding.`;
+    await notify(db(), {
+      kind: 'alert',
+      title: `Forwarding to ${new URL(forwarder.url).host} is paused`,
+      text,
+      link: '/settings/audit',
+    });
+  }
+}
+
+async function catchUp(start: Forwarder, last: number, signal: AbortSignal): Promise<void> {
+  const deadline = Date.now() + TURN_MS;
+  let forwarder: Forwarder | undefined = start;
+  for await (const checkpoint of checkpointsBetween(start.checkpoint + 1, last)) {
+    const records = logRecordsOf(checkpoint, await recordsOf(checkpoint));
+    while (forwarder && forwarder.checkpoint < checkpoint.number) {
+      if (signal.aborted || Date.now() > deadline) return;
+      const end: number = (forwarder.part + 1) * RECORDS_A_REQUEST;
+      const part = records.slice(end - RECORDS_A_REQUEST, end);
+      const outcome = await send(forwarder, part);
+      if (outcome.kind !== 'taken') return recordFailure(forwarder, outcome);
+      forwarder = await save(forwarder, {
+        ...(end < records.length ? { part: forwarder.part + 1 } : { checkpoint: checkpoint.number, part: 0 }),
+        sent: forwarder.sent + part.length - outcome.rejected,
+        rejected: forwarder.rejected + outcome.rejected,
+        failures: 0,
+        lastError: outcome.error,
+        sentAt: new Date(),
+      });
+    }
+    if (!forwarder) return;
+  }
+}
+
+/** Follows the checkpoints, which are numbered without holes, so a cursor can never step over an event. */
+export const forwardJob: Job = {
+  name: 'audit-forward',
+  everyMs: 3000,
+  async run(signal) {
+    const due = await db().select().from(forwarders).where(lte(forwarders.retryAt, new Date()));
+    const last = due.length > 0 ? await latestCheckpoint(db()) : undefined;
+    if (last) await Promise.all(due.map((forwarder) => catchUp(forwarder, last.number, signal)));
+  },
+};

@@ -1,0 +1,145 @@
+import { asc, eq, gt, isNull, lt, max, min, or, sum } from 'drizzle-orm';
+import * as z from 'zod';
+import { parseTime } from '@/core/audit/time-range';
+import { HandrailError } from '@/core/errors';
+import { type Db, db } from '@/db/client';
+import { checkpoints, eventBatches, forwarders } from '@/db/schema/audit';
+import { logAdmin } from '@/server/admin-log/write';
+import { type Actor, authorise } from '@/server/auth/actor';
+import { config } from '@/server/config/config';
+import { seal } from '@/server/config/seal';
+import { wakeJob } from '@/server/jobs/job';
+import { parseDestination } from '@/server/outbound/destination';
+import { forwardJob } from './deliver';
+
+const MAX_FORWARDERS = 10;
+const OWN_HEADERS = /^(host|connection|content-.*|transfer-encoding|upgrade|keep-alive|expect)$/i;
+
+const headersSchema = z
+  .record(z.string(), z.string().regex(/^[\x20-\x7e]{1,4000}$/, 'A header value takes plain ASCII on one line.'))
+  .refine(
+    (headers) => Object.keys(headers).every((name) => /^[\w-]{1,100}$/.test(name)),
+    'A header name takes letters, digits and dashes.',
+  )
+  .refine(
+    (headers) => !Object.keys(headers).some((name) => OWN_HEADERS.test(name)),
+    'Handrail sets that header itself.',
+  );
+
+const fromSchema = z.string().optional().describe('Send what was sealed since this time: an age such as 7d, or a date');
+
+export const newForwarderSchema = z.strictObject({
+  url: z.string().max(2000),
+  headers: headersSchema.default({}),
+  from: fromSchema,
+});
+export const resumeSchema = z.strictObject({ headers: headersSchema.optional(), from: fromSchema });
+
+export interface ForwarderStatus {
+  id: string;
+  url: string;
+  state: 'sending' | 'retrying' | 'paused';
+  sent: number;
+  rejected: number;
+  /** Events that are not yet delivered, and when the oldest of them arrived. */
+  waiting: number;
+  waitingSince: Date | null;
+  lastError: string | null;
+  retryAt: Date | null;
+  sentAt: Date | null;
+}
+
+export async function listForwarders(actor: Actor): Promise<ForwarderStatus[]> {
+  authorise(actor, 'settings:read');
+  const rows = await db().select().from(forwarders).orderBy(asc(forwarders.createdAt));
+  return Promise.all(
+    rows.map(async ({ id, url, checkpoint, failures, sent, rejected, lastError, retryAt, sentAt }) => {
+      const [lag] = await db()
+        .select({ waiting: sum(eventBatches.size), since: min(eventBatches.receivedAt) })
+        .from(eventBatches)
+        .where(or(isNull(eventBatches.checkpoint), gt(eventBatches.checkpoint, checkpoint)));
+      const state = retryAt === null ? 'paused' : failures > 0 ? 'retrying' : 'sending';
+      return {
+        id,
+        url,
+        state,
+        sent,
+        rejected,
+        waiting: Number(lag?.waiting ?? 0),
+        waitingSince: lag?.since ?? null,
+        lastError,
+        retryAt,
+        sentAt,
+      };
+    }),
+  );
+}
+
+async function cursorAt(tx: Db, from: string | undefined): Promise<{ checkpoint: number; part: number }> {
+  const before = from ? lt(checkpoints.createdAt, new Date(parseTime(from, Date.now()))) : undefined;
+  const [row] = await tx
+    .select({ number: max(checkpoints.number) })
+    .from(checkpoints)
+    .where(before);
+  return { checkpoint: row?.number ?? 0, part: 0 };
+}
+
+export async function addForwarder(actor: Actor, input: z.infer<typeof newForwarderSchema>): Promise<{ id: string }> {
+  authorise(actor, 'events:manage');
+  const destination = parseDestination(input.url, config().allowPrivateDestinations);
+  if (destination.pathname === '/') destination.pathname = '/v1/logs';
+  const [id, url] = [crypto.randomUUID(), destination.href];
+  await db().transaction(async (tx) => {
+    if ((await tx.$count(forwarders)) >= MAX_FORWARDERS) {
+      throw new HandrailError(
+        'conflict',
+        `There can be at most ${MAX_FORWARDERS} destinations. A collector can fan out to more.`,
+      );
+    }
+    const sealedHeaders = seal(JSON.stringify(input.headers));
+    await tx
+      .insert(forwarders)
+      .values({ id, url, sealedHeaders, retryAt: new Date(), ...(await cursorAt(tx, input.from)) });
+    await logAdmin(tx, actor, { action: 'forwarder.add', target: destination.host, after: { from: input.from } });
+  });
+  await wakeJob(forwardJob.name);
+  return { id };
+}
+
+function hostOf(row: { url: string } | undefined): string {
+  if (!row) throw new HandrailError('not-found', 'There is no such destination.');
+  return new URL(row.url).host;
+}
+
+/** Tries again at once, from the cursor or from an earlier time. */
+export async function resumeForwarder(
+  actor: Actor,
+  id: string,
+  { headers, from }: z.infer<typeof resumeSchema>,
+): Promise<void> {
+  authorise(actor, 'events:manage');
+  await db().transaction(async (tx) => {
+    const change = {
+      ...(from ? await cursorAt(tx, from) : {}),
+      sealedHeaders: headers && seal(JSON.stringify(headers)),
+      retryAt: new Date(),
+      failures: 0,
+      lastError: null,
+    };
+    const [row] = await tx.update(forwarders).set(change).where(eq(forwarders.id, id)).returning();
+    await logAdmin(tx, actor, {
+      action: 'forwarder.resume',
+      target: hostOf(row),
+      after: { from, newHeaders: !!headers },
+    });
+  });
+  await wakeJob(forwardJob.name);
+}
+
+export async function removeForwarder(actor: Actor, id: string): Promise<void> {
+  authorise(actor, 'events:manage');
+  await db().transaction(async (tx) => {
+    const [row] = await tx.delete(forwarders).where(eq(forwarders.id, id)).returning();
+    await logAdmin(tx, actor, { action: 'forwarder.remove', target: hostOf(row) });
+  });
+}

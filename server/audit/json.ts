@@ -1,0 +1,10 @@
+import type * as z from 'zod';
+
+/** Undefined for text that is not JSON, as for JSON of another shape. What that means is the caller's to say. */
+export function jsonAs<T>(schema: z.ZodType<T>, text: string): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
