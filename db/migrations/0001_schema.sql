@@ -190,7 +190,7 @@ CREATE TABLE "exceptions" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"kind" text DEFAULT 'exception' NOT NULL,
 	"status" text NOT NULL,
-	"rule_id" text NOT NULL,
+	"rule_ids" text[] NOT NULL,
 	"device_id" uuid,
 	"user_id" uuid,
 	"repo" text,

@@ -11,7 +11,8 @@ export const exceptions = pgTable(
     kind: text().$type<'exception' | 'emergency'>().notNull().default('exception'),
     /** Expiry is not stored here: it follows from `expiresAt`, so no job has to be on time. */
     status: text().$type<'pending' | 'approved' | 'declined' | 'withdrawn' | 'revoked'>().notNull(),
-    ruleId: text().notNull(),
+    /** Rules or whole guards. A request names every rule that stopped the call, or its retry would fail again. */
+    ruleIds: text().array().notNull(),
     deviceId: uuid().references(() => devices.id),
     userId: uuid().references(() => users.id),
     repo: text(),

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { asc, eq, inArray, sql } from 'drizzle-orm';
+import { withoutExamples } from '@/core/policy/examples';
 import type { Bundle, Delivery } from '@/core/protocol/bundle';
 import { type Db, db, type Tx } from '@/db/client';
 import { devices } from '@/db/schema/devices';
@@ -115,18 +116,20 @@ async function draftBundles(from: Db, deviceIds: string[], now: Date): Promise<D
       .update(JSON.stringify([keyVersion, content]))
       .digest('base64url');
 
-    function issued(serial: number, issuedAt: number): Issued {
+    async function sign(serial: number, issuedAt: number): Promise<Delivery> {
       const bundle: Bundle = {
         format: 1,
         ...content,
         serial,
         issuedAt,
         expiresAt: issuedAt + BUNDLE_LIFETIME_MS,
-        policy,
+        policy: withoutExamples(policy),
       };
-      const sign = async (): Promise<Delivery> =>
-        finalDelivery ?? { keys: signer.chain, bundle: await signer.sign('bundle', bundle) };
-      return { deviceId, revoked, epoch, serial, sign };
+      return { keys: signer.chain, bundle: await signer.sign('bundle', bundle) };
+    }
+
+    function issued(serial: number, issuedAt: number): Issued {
+      return { deviceId, revoked, epoch, serial, sign: async () => finalDelivery ?? sign(serial, issuedAt) };
     }
 
     return {

@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNull, or } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
-import { db, type Tx } from '@/db/client';
+import { type Db, db, type Tx } from '@/db/client';
 import { devices } from '@/db/schema/devices';
 import { exceptions } from '@/db/schema/exceptions';
 import { users } from '@/db/schema/people';
@@ -35,7 +35,7 @@ async function lockActiveDevice(tx: Tx, actor: Actor, id: string): Promise<Devic
   return device;
 }
 
-export async function findActivePerson(tx: Tx, email: string): Promise<string> {
+export async function findActivePerson(tx: Db, email: string): Promise<string> {
   const [person] = await tx
     .select({ id: users.id })
     .from(users)

@@ -19,9 +19,9 @@ export async function endExceptions(tx: Tx, actor: Actor, which: SQL): Promise<n
   await logAdmin(
     tx,
     actor,
-    ...ended.map(({ id, ruleId, status }) => ({
+    ...ended.map(({ id, ruleIds, status }) => ({
       action: status === 'revoked' ? 'exception.revoke' : 'exception.withdraw',
-      target: ruleId,
+      target: ruleIds.join(', '),
       before: { id, status: status === 'revoked' ? 'approved' : 'pending' },
       after: { id, status },
     })),

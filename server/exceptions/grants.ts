@@ -33,12 +33,14 @@ export async function activeGrants(
   return (holder) =>
     rows
       .filter((row) => (row.deviceId ?? holder.id) === holder.id && (row.userId ?? holder.ownerId) === holder.ownerId)
-      .map((row) => ({
-        id: row.id,
-        kind: row.kind,
-        ruleId: row.ruleId,
-        expiresAt: row.expiresAt.getTime(),
-        repo: row.repo ?? undefined,
-        fingerprint: row.fingerprint ?? undefined,
-      }));
+      .flatMap((row) =>
+        row.ruleIds.map((ruleId) => ({
+          id: row.id,
+          kind: row.kind,
+          ruleId,
+          expiresAt: row.expiresAt.getTime(),
+          repo: row.repo ?? undefined,
+          fingerprint: row.fingerprint ?? undefined,
+        })),
+      );
 }

@@ -2,6 +2,7 @@ import { endpoints as audit } from '../audit/endpoints';
 import { endpoints as devices } from '../devices/endpoints';
 import { endpoints as enrollment } from '../enrollment/endpoints';
 import { endpoints as events } from '../events/endpoints';
+import { endpoints as exceptions } from '../exceptions/endpoints';
 import { endpoints as keys } from '../keys/endpoints';
 import { endpoints as notifications } from '../notifications/endpoints';
 import { endpoints as policy } from '../policy/endpoints';
@@ -15,6 +16,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...devices,
   ...enrollment,
   ...keys,
+  ...exceptions,
   ...events,
   ...audit,
 ];

@@ -2,6 +2,8 @@ import { alertJob } from '../audit/alerts';
 import { forwardJob } from '../audit/forward/deliver';
 import { checkpointJob } from '../audit/ledger/checkpoints';
 import { retentionJob } from '../audit/retention';
+import { fleetAlertJob } from '../devices/alerts';
+import { fleetTidyJob } from '../devices/tidy';
 import { tallyJob } from '../events/tally';
 import { deliverNotifications, pruneDeliveries } from '../notifications/deliver';
 import type { Job } from './job';
@@ -15,4 +17,6 @@ export const JOBS: Job[] = [
   retentionJob,
   alertJob,
   forwardJob,
+  fleetAlertJob,
+  fleetTidyJob,
 ];

@@ -1,5 +1,4 @@
 import { ensureKeys } from '../keys/store';
-
 import { seedPolicy } from '../policy/versions';
 
 /**
