@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { getTableColumns, sql } from 'drizzle-orm';
 import type { EventPage } from '@/core/audit/answers';
 import type { SearchParams } from '@/core/audit/links';
 import type { StoredEvent } from '@/core/audit/stored-event';
@@ -56,12 +56,19 @@ export async function searchEvents(actor: Actor, request: SearchRequest): Promis
   };
 }
 
-/** Every match, newest first, in chunks that keep memory flat and leave the database free in between. */
-export function scanEvents(actor: Actor, params: SearchParams): AsyncGenerator<StoredEvent[]> {
-  return scan(filterFor(actor, params));
+/**
+ * Every match, newest first, in chunks that keep memory flat and leave the database free in between. Naming the
+ * `fields` that are needed makes it quicker.
+ */
+export function scanEvents<Key extends keyof StoredEvent = keyof StoredEvent>(
+  actor: Actor,
+  params: SearchParams,
+  fields?: readonly Key[],
+): AsyncGenerator<Pick<StoredEvent, Key>[]> {
+  return scan(filterFor(actor, params), fields);
 }
 
-async function* scan(filter: Filter): AsyncGenerator<StoredEvent[]> {
+async function* scan(filter: Filter, fields?: readonly string[]): AsyncGenerator<StoredEvent[]> {
   for (const walk = new Walk(filter); !walk.done; ) {
     const stretch = await walk.next(10 * SCAN_CHUNK);
     const rows = await db().execute<PositionRow>(
@@ -69,24 +76,24 @@ async function* scan(filter: Filter): AsyncGenerator<StoredEvent[]> {
     );
     walk.finish(stretch, rows.length);
     for (let start = 0; start < rows.length; start += SCAN_CHUNK) {
-      yield await eventsAt(rows.slice(start, start + SCAN_CHUNK).map(positionOf));
+      yield await eventsAt(rows.slice(start, start + SCAN_CHUNK).map(positionOf), fields);
     }
   }
 }
 
-async function eventsAt(positions: Position[]): Promise<StoredEvent[]> {
+async function eventsAt(positions: Position[], fields?: readonly string[]): Promise<StoredEvent[]> {
   const [newest, oldest] = [positions[0], positions.at(-1)];
   if (!newest || !oldest) return [];
-  const rows = await db()
-    .select()
+  const columns = Object.entries(getTableColumns(events)).filter(
+    ([key]) => !fields || ['id', 'deviceId', ...fields].includes(key),
+  );
+  const ids = positions.map(([, id]) => id);
+  const rows = (await db()
+    .select(Object.fromEntries(columns))
     .from(events)
     .where(
-      sql`${events.time} between ${timeOf(oldest[0])} and ${timeOf(newest[0])}
-        and ${events.id} = ${anyOf(
-          positions.map(([, id]) => id),
-          'uuid',
-        )}`,
-    );
+      sql`${events.time} between ${timeOf(oldest[0])} and ${timeOf(newest[0])} and ${events.id} = ${anyOf(ids, 'uuid')}`,
+    )) as unknown as StoredEvent[];
   // Devices choose ids, so an id alone could name another device's event.
   const byKey = new Map(rows.map((row) => [row.id + row.deviceId, row]));
   return positions.flatMap(([, id, deviceId]) => byKey.get(id + deviceId) ?? []);
