@@ -14,3 +14,78 @@ export const TESTED_VERSIONS: Record<AgentId, string> = {
   gemini: '0.72.0',
   copilot: '1.0.102',
 };
+
+/** What a rule or guard may need of an agent. */
+export const ABILITIES = {
+  deny: 'Deny a shell, file, patch or MCP call',
+  ask: 'Ask the person first',
+  warn: 'Warn the model before a call',
+  fetch: 'Judge a web fetch or search',
+  mentions: 'Judge @file mentions and imports',
+  nativeDeny: "Write paths into the agent's own deny rules",
+  rewrite: 'Rewrite a command',
+  redactOutput: 'Redact tool output',
+  redactDisplay: 'Redact displayed messages',
+  afterTool: "Check a tool's result",
+  prompt: 'Block a prompt',
+  context: 'Add context at session start',
+  finish: 'Check the work before finishing',
+  modelJudged: 'Model-judged rules',
+  settings: "Report a project's unsafe settings",
+  notify: 'Desktop notifications',
+  failClosed: 'Block when the hook crashes or times out',
+  managed: 'Managed install that users cannot switch off',
+} as const;
+export type Ability = keyof typeof ABILITIES;
+
+export type Support = { level: 'full' } | { level: 'partial' | 'none'; note: string };
+
+const FULL: Support = { level: 'full' };
+const partial = (note: string): Support => ({ level: 'partial', note });
+const none = (note: string): Support => ({ level: 'none', note });
+
+const CANNOT_ASK = partial('Denies instead of asking.');
+const TIMES_OUT_OPEN = partial('A crash blocks. A timeout would not, so the hook gives up first.');
+const CLAUDE_ONLY = {
+  nativeDeny: partial('Only the hook applies the paths.'),
+  redactDisplay: none('Has no hook for displayed text.'),
+  modelJudged: none("Needs Claude Code's prompt hooks."),
+  settings: partial('At session start only; a change cannot be refused.'),
+};
+
+/** Whatever an agent's entry does not name, it supports in full. */
+const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
+  claude: {
+    redactOutput: partial("A failed command's output cannot be replaced, so the turn ends instead."),
+  },
+  codex: {
+    ...CLAUDE_ONLY,
+    ask: CANNOT_ASK,
+    fetch: partial('Its web search runs at the vendor and passes no hook; shell commands are judged.'),
+    rewrite: partial('Denies, and names the command to run instead.'),
+    finish: partial('Reports no exit codes, so a check counts once it has run.'),
+    notify: partial('Not while it waits for approval.'),
+  },
+  gemini: {
+    ...CLAUDE_ONLY,
+    ask: CANNOT_ASK,
+    warn: partial('The person sees the warning; the model does not.'),
+    failClosed: TIMES_OUT_OPEN,
+    managed: partial('No hook runs in an untrusted folder, and a setting can disable one by name.'),
+  },
+  copilot: { ...CLAUDE_ONLY, failClosed: TIMES_OUT_OPEN },
+};
+
+export function supportOf(agent: AgentId, ability: Ability): Support {
+  return GAPS[agent][ability] ?? FULL;
+}
+
+/** The weakest support among several abilities, with every note that applies. */
+export function supportOfAll(agent: AgentId, abilities: Ability[]): Support {
+  const gaps = [...new Set(abilities)]
+    .map((ability) => supportOf(agent, ability))
+    .filter((each) => each.level !== 'full');
+  if (gaps.length === 0) return FULL;
+  const note = gaps.map((gap) => gap.note).join(' ');
+  return gaps.some(({ level }) => level === 'none') ? none(note) : partial(note);
+}

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '@/core/policy/understood';
+import { parseJson } from '@/hook-client/state/files';
 import { block, denialOf, outputText, paragraphs, reply, rewrittenInput } from './answer';
 import { nativeToolName, readCopilotTool } from './copilot-tools';
 import type { Adapter, Answer, HookBody, HookInput, Outcome } from './hook';
@@ -42,7 +43,7 @@ function inNativeForm(payload: Payload): Payload {
 
 /** Some versions send the arguments as JSON text. A patch is text too, and stays as it is. */
 function argumentsOf(toolArgs: unknown): unknown {
-  return typeof toolArgs === 'string' && toolArgs.startsWith('{') ? JSON.parse(toolArgs) : toolArgs;
+  return (typeof toolArgs === 'string' && parseJson(toolArgs, z.looseObject({}))) || toolArgs;
 }
 
 const readTool = reader(

@@ -22,7 +22,7 @@ const INSTRUCTIONS: Partial<Record<AgentId, { project: string[]; user: string[] 
 };
 
 const MENTION = /(?<![\w@./-])@(?:"([^"\n]{1,1024})"|((?:\\ |\S){1,1024}))/g;
-const CODE = /^ {0,3}(?:```|~~~).*?(?:^ {0,3}(?:```|~~~)|$(?!\n))|`[^`\n]*`/gms;
+const CODE = /^ {0,3}(?:```|~~~).*?(?:^ {0,3}(?:```|~~~)|$(?!.))|`[^`\n]*`/gms;
 
 /** Gemini CLI has already appended the mentioned files to the prompt that its hook sees. */
 const APPENDED_FILES = '\n--- Content from referenced files ---';

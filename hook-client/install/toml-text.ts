@@ -34,12 +34,12 @@ export interface TomlTable {
 export function withoutMarked(text: string, headers: string[] = []): string {
   const kept: string[] = [];
   let inOurs = false;
-  for (const line of text.split(/(?<=\n)/)) {
+  for (const line of text.split(/(?<=\n|^\uFEFF)/)) {
     const content = line.trim();
     const marked = content.endsWith(TOML_MARK);
     if (content.startsWith('[')) {
       inOurs = marked || headers.includes(content);
-      if (inOurs && kept.at(-1)?.trim() === '') kept.pop();
+      if (inOurs && /^\r?\n$/.test(kept.at(-1) ?? '')) kept.pop();
     }
     const isSetting = content !== '' && !content.startsWith('#');
     if (!marked && !(inOurs && isSetting)) kept.push(line);

@@ -1,0 +1,87 @@
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { supportOf } from '@/core/protocol/agent-support';
+import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
+import { AGENTS, readHook } from '@/hook-client/agents/agents';
+import type { Outcome } from '@/hook-client/agents/hook';
+import { captured, decisionIn, shellPayload } from '../support/agent-payloads';
+
+const DENY: Outcome = { objection: { verdict: 'deny', reason: 'why' } };
+const ASK: Outcome = { objection: { verdict: 'ask', reason: 'why' } };
+
+function answerTo(name: string, outcome: Outcome) {
+  const input = readHook(name.split('-')[0] as AgentId, captured(name));
+  return AGENTS[input.agent].answer(input, outcome);
+}
+
+const jsonFor = (name: string, outcome: Outcome) => JSON.parse(answerTo(name, outcome).stdout);
+
+describe.each(AGENT_IDS)('%s', (agent) => {
+  const adapter = AGENTS[agent];
+  const input = adapter.parse(shellPayload(agent, 'ls'));
+
+  test('denies in its own JSON, and with exit 2 and text as well', () => {
+    for (const answer of [adapter.answer(input, DENY), adapter.refuse('why')]) {
+      expect(answer).toMatchObject({ exitCode: 2, stderr: 'why' });
+      expect(decisionIn(agent, answer)).toBe('deny');
+    }
+  });
+
+  test('asks only where asking works, as the support table says', () => {
+    const answer = adapter.answer(input, ASK);
+    expect([decisionIn(agent, answer), answer.exitCode]).toEqual(adapter.canAsk ? ['ask', 0] : ['deny', 2]);
+    expect(adapter.canAsk).toBe(supportOf(agent, 'ask').level === 'full');
+  });
+
+  test('never lets the original of a rewritten command run', () => {
+    const answer = adapter.answer(input, { command: 'ls -a' });
+    expect(answer.stdout).toContain('ls -a');
+    expect(answer.exitCode).toBe(supportOf(agent, 'rewrite').level === 'full' ? 0 : 2);
+  });
+});
+
+test('no answer ever allows, and nothing to say is no output', () => {
+  const names = readdirSync('tests/fixtures/payloads').map((file) => file.replace('.json', ''));
+  for (const name of names) expect(answerTo(name, {})).toEqual({ stdout: '', stderr: '', exitCode: 0 });
+  const text = fc.constant('text');
+  const objection = fc.constantFrom(DENY.objection, ASK.objection);
+  const outcomes = fc.record(
+    { objection, context: text, notice: text, command: text, output: text },
+    { requiredKeys: [] },
+  );
+  const property = fc.property(fc.constantFrom(...names), outcomes, (name, outcome) => {
+    expect(answerTo(name, outcome).stdout).not.toMatch(/"(allow|approve)"/);
+  });
+  fc.assert(property, { seed: 9, numRuns: 1000 });
+});
+
+test('Claude Code keeps the rest of the input when a command is rewritten', () => {
+  expect(jsonFor('claude-PreToolUse-Bash', { command: 'ls' })).toEqual({
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      updatedInput: { command: 'ls', description: 'Create a canary' },
+    },
+  });
+});
+
+test("a skill's embedded command is denied where a tool call would ask", () => {
+  expect(answerTo('claude-PreSkillShellCommand', ASK).exitCode).toBe(2);
+});
+
+test('a blocked prompt is not echoed', () => {
+  expect(jsonFor('claude-UserPromptSubmit', DENY)).toEqual({
+    decision: 'block',
+    reason: 'why',
+    hookSpecificOutput: { hookEventName: 'UserPromptSubmit', suppressOriginalPrompt: true },
+  });
+});
+
+test.each([
+  ['claude-PostToolUse-Bash', { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: 'clean' } }],
+  ['codex-PostToolUse-Bash', { decision: 'block', reason: 'clean' }],
+  ['gemini-AfterTool-run_shell_command', { decision: 'deny', reason: 'clean' }],
+  ['copilot-postToolUse-bash', { modifiedResult: { resultType: 'success', textResultForLlm: 'clean' } }],
+])('replaces the output of %s', (name, expected) => {
+  expect(jsonFor(name, { output: 'clean' })).toEqual(expected);
+});
