@@ -44,6 +44,7 @@ export const accountLinks = pgTable(
     secretHash: text().primaryKey(),
     purpose: text().$type<'setup' | 'invitation' | 'reset' | 'recovery'>().notNull(),
     userId: uuid().references(() => users.id),
+    usedAt: instant(),
     expiresAt: instant().notNull(),
   },
   (table) => [index().on(table.userId)],

@@ -1,6 +1,6 @@
 import type { Db } from '@/db/client';
 import { adminLog } from '@/db/schema/admin-log';
-import { type Actor, actorLabel, isPerson } from '../auth/actor';
+import { type Actor, actorLabel, type UserActor } from '../auth/actor';
 
 export interface AdminChange {
   /** `noun.verb`, such as `policy.publish`. */
@@ -18,14 +18,26 @@ export interface Stranger {
   address: string;
 }
 
-function actorColumns(actor: Actor | Stranger): Pick<typeof adminLog.$inferInsert, 'actor' | 'actorId' | 'address'> {
-  if (actor.kind === 'anonymous') return { actor: 'anonymous', address: actor.address };
-  if (actor.kind === 'system') return { actor: actorLabel(actor) };
-  return { actor: actorLabel(actor), actorId: isPerson(actor) ? actor.userId : actor.deviceId, address: actor.address };
+/** Also a person who is in the middle of signing in, and has no session yet. */
+type Author = Actor | Stranger | Pick<UserActor, 'kind' | 'userId' | 'email' | 'address'>;
+
+function actorColumns(actor: Author): Pick<typeof adminLog.$inferInsert, 'actor' | 'actorId' | 'address'> {
+  switch (actor.kind) {
+    case 'anonymous':
+      return { actor: 'anonymous', address: actor.address };
+    case 'system':
+      return { actor: actorLabel(actor) };
+    case 'user':
+      return { actor: actor.email, actorId: actor.userId, address: actor.address };
+    case 'token':
+      return { actor: actorLabel(actor), actorId: actor.userId, address: actor.address };
+    case 'device':
+      return { actor: actorLabel(actor), actorId: actor.deviceId, address: actor.address };
+  }
 }
 
 /** Call it with the transaction that makes the change, so that neither exists without the other. */
-export async function logAdmin(tx: Db, actor: Actor | Stranger, ...changes: AdminChange[]): Promise<void> {
+export async function logAdmin(tx: Db, actor: Author, ...changes: AdminChange[]): Promise<void> {
   if (changes.length === 0) return;
   await tx
     .insert(adminLog)

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { emailSchema, passwordSchema } from '../people/schemas';
 import type { Config } from './config';
-import { readOrCreateSecret } from './secret-file';
+import { readSecret } from './secret-file';
 
 // Both this file and the bundled server (`dist/server`) lie two folders below the package.
 export const PACKAGE_DIR = resolve(fileURLToPath(new URL('../..', import.meta.url)));
@@ -49,7 +49,7 @@ function defaultDataDir(): string {
   return existsSync(join(PACKAGE_DIR, 'app')) ? join(PACKAGE_DIR, '.data') : join(homedir(), '.handrail-server');
 }
 
-export function loadConfig(environment: Record<string, string | undefined>): Config {
+export function loadConfig(environment: Record<string, string | undefined>, { createSecret = true } = {}): Config {
   const parsed = environmentSchema.safeParse(Object.fromEntries(Object.entries(environment).filter(([, v]) => v)));
   if (!parsed.success) {
     const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
@@ -69,7 +69,7 @@ export function loadConfig(environment: Record<string, string | undefined>): Con
     dataDir,
     databaseUrl: env.DATABASE_URL,
     poolSize: env.HANDRAIL_DB_POOL,
-    secret: env.HANDRAIL_SECRET ?? readOrCreateSecret(dataDir),
+    secret: env.HANDRAIL_SECRET ?? readSecret(dataDir, { create: createSecret }),
     trustedProxies: env.HANDRAIL_TRUSTED_PROXIES,
     rateLimitFactor: env.HANDRAIL_RATE_LIMIT_FACTOR,
     allowPrivateDestinations: env.HANDRAIL_ALLOW_PRIVATE_DESTINATIONS,

@@ -7,10 +7,10 @@ export function secretPath(dataDir: string): string {
   return join(dataDir, 'secret');
 }
 
-export function readOrCreateSecret(dataDir: string): string {
+export function readSecret(dataDir: string, options: { create: boolean }): string {
   const path = secretPath(dataDir);
   try {
-    if (!existsSync(path)) {
+    if (options.create && !existsSync(path)) {
       mkdirSync(dataDir, { recursive: true, mode: 0o700 });
       create(path);
     }

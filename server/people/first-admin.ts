@@ -7,6 +7,7 @@ import { SYSTEM } from '../auth/actor';
 import { hashPassword } from '../auth/password';
 import { hashSecret } from '../auth/secrets';
 import { config } from '../config/config';
+import { defaultName } from './schemas';
 
 const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
 
@@ -21,7 +22,7 @@ export async function createUnattendedAdmin(): Promise<void> {
   const passwordHash = password ? await hashPassword(password) : null;
   await db().transaction(async (tx) => {
     const userId = crypto.randomUUID();
-    await tx.insert(users).values({ id: userId, email, name: email.replace(/@.*/, ''), role: 'admin', passwordHash });
+    await tx.insert(users).values({ id: userId, email, name: defaultName(email), role: 'admin', passwordHash });
     await logAdmin(tx, SYSTEM, { action: 'person.create', target: email, after: { role: 'admin' } });
     if (!token) return;
     const facts = { name: 'HANDRAIL_ADMIN_TOKEN', scopes: PERMISSIONS, expiresAt: new Date(Date.now() + YEAR_MS) };

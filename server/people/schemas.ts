@@ -19,3 +19,14 @@ export const passwordSchema = z
 export const nameSchema = z.string().trim().min(1, 'must not be empty').max(100, 'must be at most 100 characters');
 
 export const roleSchema = z.enum(ROLES);
+
+export const slugSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][a-z0-9-]{0,49}$/, 'must be up to 50 letters, digits and hyphens, such as "web"');
+
+/** What a person is called until they or their provider say otherwise. */
+export function defaultName(email: string): string {
+  return email.slice(0, email.indexOf('@')).slice(0, 100);
+}

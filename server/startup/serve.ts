@@ -14,7 +14,7 @@ const GRACE_MS = 5000;
 
 export interface ServeOptions {
   /** Without it only the API and the operational routes are served. */
-  loadPages?: () => Promise<PageHandler>;
+  loadPages?: (server: Server) => Promise<PageHandler>;
   jobs?: boolean;
 }
 
@@ -50,7 +50,7 @@ export async function serve(
   const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => listener(request, response));
   await listen(server, config);
 
-  const [opened, pages] = await Promise.allSettled([openInstance(config), loadPages?.()]);
+  const [opened, pages] = await Promise.allSettled([openInstance(config), loadPages?.(server)]);
   if (opened.status === 'rejected' || pages.status === 'rejected') {
     server.close().closeAllConnections();
     if (opened.status === 'rejected') throw opened.reason;

@@ -1,0 +1,28 @@
+// Plain JavaScript with no imports from packages, because it runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** @type {(folder: string) => {version: string, devDependencies: Record<string, string>}} */
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/** @returns {boolean} */
+function isInstalled() {
+  // npm writes this file last, so it is missing after an install that was cut short.
+  if (!existsSync(join(ROOT, 'node_modules/.package-lock.json'))) return false;
+  return Object.entries(manifestOf(ROOT).devDependencies).every(([name, pinned]) => {
+    const folder = join(ROOT, 'node_modules', name);
+    return existsSync(folder) && manifestOf(folder).version === pinned;
+  });
+}
+
+/** @returns {void} */
+export function installIfNeeded() {
+  if (isInstalled()) return;
+  console.log('Installing dependencies…');
+  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund', { cwd: ROOT, stdio: 'inherit', shell: true });
+  if (status !== 0) process.exit(status ?? 1);
+}

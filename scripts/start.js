@@ -1,0 +1,3 @@
+import './prepare.js';
+
+await import('../dist/server/main.js');

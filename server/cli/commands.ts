@@ -1,0 +1,10 @@
+import type { Command } from 'commander';
+import { registerRecover } from './recover';
+import { registerStart } from './start';
+
+/** Each adds its commands to `handrail-server`. One that needs the database wraps its work in `withInstance`. */
+export const COMMANDS: ((program: Command) => void)[] = [
+  // One a line.
+  registerStart,
+  registerRecover,
+];

@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { isHandrailError } from '@/core/errors';
+import { packageVersion } from '../config/load';
+import { COMMANDS } from './commands';
+
+const program = new Command('handrail-server')
+  .description('The Handrail server: dashboard, API and audit trail.')
+  .version(packageVersion())
+  .showHelpAfterError('Run "handrail-server --help" for the commands.');
+for (const register of COMMANDS) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(isHandrailError(error) ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { createSetupLink } from '../auth/links';
+import { readEnvironment } from '../config/environment';
+import { loadConfig } from '../config/load';
+import { log } from '../observability/log';
+import { anyoneExists } from '../people/first-admin';
+import { loadPages } from '../startup/pages';
+import { serve } from '../startup/serve';
+
+const SHUTDOWN_LIMIT_MS = 20_000;
+
+const HELP = `
+Settings come from the environment or a .env file in the working folder:
+  PORT               3000
+  HANDRAIL_HOST      127.0.0.1; 0.0.0.0 to accept other machines
+  HANDRAIL_URL       the address that people and devices use
+  HANDRAIL_DATA_DIR  the secret and the embedded database
+  DATABASE_URL       a Postgres server, instead of the embedded database
+
+Examples:
+  handrail-server
+  PORT=8080 DATABASE_URL=postgres://handrail@db/handrail handrail-server`;
+
+function stopOnSignal(stop: () => Promise<void>): void {
+  let stopping = false;
+  const onSignal = async (): Promise<void> => {
+    // Under npm, Ctrl-C arrives twice.
+    if (stopping) return;
+    stopping = true;
+    setTimeout(() => {
+      log().error('shutdown took too long');
+      process.exit(1);
+    }, SHUTDOWN_LIMIT_MS);
+    await stop();
+    process.exit(0);
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+}
+
+async function start({ dev = false }: { dev?: boolean }): Promise<void> {
+  const config = loadConfig(readEnvironment());
+  const stop = await serve(config, { loadPages: (server) => loadPages(config, { dev, server }) });
+  stopOnSignal(stop);
+  process.on('unhandledRejection', (err) => log().error({ err }, 'unhandled rejection'));
+
+  const database = config.databaseUrl ? 'Postgres' : `embedded database in ${config.dataDir}`;
+  const lines = [`Handrail is running at ${config.url} (${database})`];
+  if (!(await anyoneExists())) lines.push(`Create the first admin with this one-time link: ${await createSetupLink()}`);
+  console.log(lines.join('\n'));
+}
+
+export function registerStart(program: Command): void {
+  program
+    .addHelpText('after', HELP)
+    .command('start', { isDefault: true })
+    .description('migrate the database and serve (the default)')
+    .option('--dev', 'compile pages as they change; needs a checkout')
+    .action(start);
+}

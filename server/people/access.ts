@@ -1,0 +1,65 @@
+import { and, eq, exists, gt, isNotNull, isNull, ne, or, sql } from 'drizzle-orm';
+import { HandrailError } from '@/core/errors';
+import type { Db } from '@/db/client';
+import { users } from '@/db/schema/people';
+import { apiTokens } from '@/db/schema/sign-in';
+import { logAdmin } from '../admin-log/write';
+import { type Actor, authorise } from '../auth/actor';
+import { cancelLinks } from '../auth/links';
+import { endSessions } from '../auth/sessions';
+
+export type User = typeof users.$inferSelect;
+
+/** Changes to people take turns, so that two admins cannot each remove the other. */
+export async function lockPeople(tx: Db): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('handrail:people'))`);
+}
+
+/** Takes the lock, for a change to this person. */
+export async function userToChange(tx: Db, id: string): Promise<User> {
+  await lockPeople(tx);
+  const [user] = await tx.select().from(users).where(eq(users.id, id));
+  if (!user) throw new HandrailError('not-found', 'There is no such person.');
+  return user;
+}
+
+/** An admin who was invited and has no way in yet does not count as another. */
+export async function isLastAdmin(tx: Db, user: User): Promise<boolean> {
+  if (user.role !== 'admin' || user.offboardedAt) return false;
+  const liveToken = tx
+    .select({ id: apiTokens.id })
+    .from(apiTokens)
+    .where(and(eq(apiTokens.userId, users.id), isNull(apiTokens.revokedAt), gt(apiTokens.expiresAt, sql`now()`)));
+  const hasWayIn = or(isNotNull(users.passwordHash), isNotNull(users.oidcSubject), exists(liveToken));
+  const others = and(eq(users.role, 'admin'), isNull(users.offboardedAt), ne(users.id, user.id), hasWayIn);
+  return (await tx.select({ id: users.id }).from(users).where(others).limit(1)).length === 0;
+}
+
+export async function requireAnotherAdmin(tx: Db, user: User): Promise<void> {
+  if (!(await isLastAdmin(tx, user))) return;
+  throw new HandrailError('conflict', `${user.email} is the last admin who can sign in. Make someone else an admin first.`);
+}
+
+/** The account's share of offboarding: its sessions, password, links and API tokens end, and its history stays. */
+export async function endAccess(tx: Db, actor: Actor, userId: string): Promise<User> {
+  authorise(actor, 'people:manage');
+  const user = await userToChange(tx, userId);
+  if (user.offboardedAt) throw new HandrailError('conflict', `${user.email} has already been offboarded.`);
+  await requireAnotherAdmin(tx, user);
+  const now = new Date();
+  await tx.update(users).set({ offboardedAt: now, passwordHash: null }).where(eq(users.id, userId));
+  await endSessions(tx, userId);
+  await cancelLinks(tx, [userId]);
+  const revoked = await tx
+    .update(apiTokens)
+    .set({ revokedAt: now })
+    .where(and(eq(apiTokens.userId, userId), isNull(apiTokens.revokedAt)))
+    .returning({ name: apiTokens.name });
+  await logAdmin(tx, actor, {
+    action: 'person.offboard',
+    target: user.email,
+    before: { status: 'active', role: user.role, tokens: revoked.map(({ name }) => name) },
+    after: { status: 'offboarded', role: user.role, tokens: [] },
+  });
+  return user;
+}

@@ -1,0 +1,89 @@
+import { eq } from 'drizzle-orm';
+import * as z from 'zod';
+import { HandrailError } from '@/core/errors';
+import { db, type Tx } from '@/db/client';
+import { organisation, users } from '@/db/schema/people';
+import { logAdmin } from '../admin-log/write';
+import { type Actor, authorise, isPerson, type PersonActor } from '../auth/actor';
+import { createLinks } from '../auth/links';
+import { endSessions } from '../auth/sessions';
+import { publish } from '../bus/bus';
+import { setTeamsOf, teamSlugsOf } from '../teams/members';
+import { teamIdsBySlug } from '../teams/read';
+import { requireAnotherAdmin, userToChange } from './access';
+import { getOrganisation } from './organisation';
+import { nameSchema, roleSchema, slugSchema } from './schemas';
+
+export const personChangeSchema = z.strictObject({
+  name: nameSchema.optional(),
+  role: roleSchema.optional(),
+  teams: z.array(slugSchema).max(500).optional(),
+});
+type PersonChange = z.infer<typeof personChangeSchema>;
+
+async function applyChange(actor: Actor, id: string, change: PersonChange): Promise<void> {
+  await db().transaction(async (tx) => {
+    const user = await userToChange(tx, id);
+    const { name = user.name, role = user.role } = change;
+    if (role !== 'admin') await requireAnotherAdmin(tx, user);
+    const before = { name: user.name, role: user.role, teams: await teamSlugsOf(tx, id) };
+    await tx.update(users).set({ name, role }).where(eq(users.id, id));
+    if (change.teams) await setTeamsOf(tx, id, [...(await teamIdsBySlug(tx, change.teams)).values()]);
+    const after = { name, role, teams: await teamSlugsOf(tx, id) };
+    await logAdmin(tx, actor, { action: 'person.change', target: user.email, before, after });
+  });
+  if (change.teams) await publish('bundles-changed', { userIds: [id] });
+}
+
+export async function changePerson(actor: Actor, id: string, change: PersonChange): Promise<void> {
+  authorise(actor, 'people:manage');
+  await applyChange(actor, id, change);
+}
+
+export async function renameSelf(actor: PersonActor, name: string): Promise<void> {
+  authorise(actor, 'account:manage');
+  await applyChange(actor, actor.userId, { name });
+}
+
+async function linkFor(tx: Tx, purpose: 'invitation' | 'reset', id: string): Promise<{ link: string }> {
+  return { link: (await createLinks(tx, purpose, [id])).get(id) ?? '' };
+}
+
+/** Ends the person's sessions, forgets their password and provider id, and returns a link to choose a new password. */
+export async function resetSignIn(actor: Actor, id: string): Promise<{ link: string }> {
+  authorise(actor, 'people:manage');
+  if (isPerson(actor) && actor.userId === id) {
+    throw new HandrailError('conflict', 'Change your own password on your account page.');
+  }
+  return db().transaction(async (tx) => {
+    const user = await userToChange(tx, id);
+    if (user.offboardedAt) throw new HandrailError('conflict', `${user.email} has been offboarded. Reinstate them first.`);
+    await tx.update(users).set({ passwordHash: null, oidcSubject: null }).where(eq(users.id, id));
+    await endSessions(tx, id);
+    await logAdmin(tx, actor, { action: 'person.reset-sign-in', target: user.email });
+    return linkFor(tx, user.lastSignInAt ? 'reset' : 'invitation', id);
+  });
+}
+
+/** The account opens again. Its old tokens and devices stay revoked. */
+export async function reinstatePerson(actor: Actor, id: string): Promise<{ link: string }> {
+  authorise(actor, 'people:manage');
+  return db().transaction(async (tx) => {
+    const { email, role, offboardedAt } = await userToChange(tx, id);
+    if (!offboardedAt) throw new HandrailError('conflict', `${email} has not been offboarded.`);
+    await tx.update(users).set({ offboardedAt: null }).where(eq(users.id, id));
+    const [before, after] = [{ status: 'offboarded', role }, { status: 'active', role }];
+    await logAdmin(tx, actor, { action: 'person.reinstate', target: email, before, after });
+    return linkFor(tx, 'invitation', id);
+  });
+}
+
+export async function renameOrganisation(actor: Actor, name: string): Promise<void> {
+  authorise(actor, 'settings:manage');
+  await db().transaction(async (tx) => {
+    const before = { name: (await getOrganisation(tx)).name };
+    await tx.update(organisation).set({ name });
+    await logAdmin(tx, actor, { action: 'organisation.rename', target: name, before, after: { name } });
+  });
+  await publish('bundles-changed', {});
+}

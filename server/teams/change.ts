@@ -1,0 +1,48 @@
+import { eq } from 'drizzle-orm';
+import * as z from 'zod';
+import { HandrailError } from '@/core/errors';
+import { db } from '@/db/client';
+import { sqlState } from '@/db/errors';
+import { teams } from '@/db/schema/people';
+import { logAdmin } from '../admin-log/write';
+import { type Actor, authorise } from '../auth/actor';
+import { loadSignInSettings } from '../auth/settings';
+import { publish } from '../bus/bus';
+import { nameSchema, slugSchema } from '../people/schemas';
+import { requireTeam, type Team } from './read';
+
+export const newTeamSchema = z.strictObject({ slug: slugSchema, name: nameSchema.optional() });
+
+export async function createTeam(actor: Actor, { slug, name = slug }: z.infer<typeof newTeamSchema>): Promise<Team> {
+  authorise(actor, 'people:manage');
+  return db().transaction(async (tx) => {
+    const [team] = await tx.insert(teams).values({ slug, name }).onConflictDoNothing().returning({ id: teams.id });
+    if (!team) throw new HandrailError('conflict', `There is already a team "${slug}".`);
+    await logAdmin(tx, actor, { action: 'team.create', target: slug, after: { name } });
+    return { id: team.id, slug, name, members: 0, approvers: 0 };
+  });
+}
+
+export async function renameTeam(actor: Actor, slug: string, name: string): Promise<void> {
+  authorise(actor, 'people:manage');
+  await db().transaction(async (tx) => {
+    const team = await requireTeam(tx, slug);
+    await tx.update(teams).set({ name }).where(eq(teams.id, team.id));
+    await logAdmin(tx, actor, { action: 'team.rename', target: slug, before: { name: team.name }, after: { name } });
+  });
+}
+
+export async function deleteTeam(actor: Actor, slug: string): Promise<void> {
+  authorise(actor, 'people:manage');
+  const inUse = (by: string): HandrailError => new HandrailError('conflict', `The team "${slug}" is still used by ${by}.`);
+  await db().transaction(async (tx) => {
+    const team = await requireTeam(tx, slug);
+    const { oidc } = await loadSignInSettings(tx);
+    if (oidc?.teamGroups.some((mapping) => mapping.team === slug)) throw inUse('a group in the sign-in settings');
+    await tx.delete(teams).where(eq(teams.id, team.id)).catch((error: unknown) => {
+      throw sqlState(error) === '23503' ? inUse('devices or enrolment tokens') : error;
+    });
+    await logAdmin(tx, actor, { action: 'team.delete', target: slug, before: { name: team.name } });
+  });
+  await publish('bundles-changed', {});
+}

@@ -1,0 +1,53 @@
+import { and, asc, eq, notInArray } from 'drizzle-orm';
+import { HandrailError } from '@/core/errors';
+import { type Db, db } from '@/db/client';
+import { teamMembers, teams, users } from '@/db/schema/people';
+import { logAdmin } from '../admin-log/write';
+import { type Actor, authorise } from '../auth/actor';
+import { publish } from '../bus/bus';
+import { requireTeam } from './read';
+
+export async function teamSlugsOf(tx: Db, userId: string): Promise<string[]> {
+  const rows = await tx
+    .select({ slug: teams.slug })
+    .from(teamMembers)
+    .innerJoin(teams, eq(teams.id, teamMembers.teamId))
+    .where(eq(teamMembers.userId, userId))
+    .orderBy(asc(teams.slug));
+  return rows.map(({ slug }) => slug);
+}
+
+/** In a team that they stay in, an approver stays one. */
+export async function setTeamsOf(tx: Db, userId: string, teamIds: string[]): Promise<void> {
+  await tx.delete(teamMembers).where(and(eq(teamMembers.userId, userId), notInArray(teamMembers.teamId, teamIds)));
+  if (teamIds.length === 0) return;
+  await tx.insert(teamMembers).values(teamIds.map((teamId) => ({ teamId, userId }))).onConflictDoNothing();
+}
+
+/** Adds or changes a membership, or with `null` ends it. */
+export async function setMembership(
+  actor: Actor,
+  { slug, email }: { slug: string; email: string },
+  after: { approver: boolean } | null,
+): Promise<void> {
+  authorise(actor, 'people:manage');
+  const userId = await db().transaction(async (tx) => {
+    const team = await requireTeam(tx, slug);
+    const [user] = await tx.select().from(users).where(eq(users.email, email)).for('no key update');
+    if (!user) throw new HandrailError('not-found', `Nobody here has the address ${email}. Invite them first.`);
+    if (after && user.offboardedAt) throw new HandrailError('conflict', `${email} has been offboarded.`);
+    if (after?.approver && user.role === 'auditor') {
+      throw new HandrailError('conflict', 'An auditor changes nothing, and so cannot be an approver.');
+    }
+    const [before] = await tx
+      .delete(teamMembers)
+      .where(and(eq(teamMembers.teamId, team.id), eq(teamMembers.userId, user.id)))
+      .returning({ approver: teamMembers.approver });
+    if (after) await tx.insert(teamMembers).values({ teamId: team.id, userId: user.id, ...after });
+    else if (!before) throw new HandrailError('not-found', `${email} is not in the team "${slug}".`);
+    const action = after ? 'team.set-member' : 'team.remove-member';
+    await logAdmin(tx, actor, { action, target: `${slug}: ${email}`, before, after });
+    return user.id;
+  });
+  await publish('bundles-changed', { userIds: [userId] });
+}
