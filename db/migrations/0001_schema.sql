@@ -346,6 +346,7 @@ CREATE TABLE "account_links" (
 	"secret_hash" text PRIMARY KEY NOT NULL,
 	"purpose" text NOT NULL,
 	"user_id" uuid,
+	"used_at" timestamp (3) with time zone,
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
 --> statement-breakpoint

@@ -1,16 +1,22 @@
 import { endpoints as audit } from '../audit/endpoints';
+import { endpoints as account } from '../auth/endpoints';
 import { endpoints as devices } from '../devices/endpoints';
 import { endpoints as enrollment } from '../enrollment/endpoints';
 import { endpoints as events } from '../events/endpoints';
 import { endpoints as exceptions } from '../exceptions/endpoints';
 import { endpoints as keys } from '../keys/endpoints';
 import { endpoints as notifications } from '../notifications/endpoints';
+import { endpoints as people } from '../people/endpoints';
 import { endpoints as policy } from '../policy/endpoints';
+import { endpoints as teams } from '../teams/endpoints';
 import type { Endpoint } from './endpoint';
 
 /** Every route under `/api/v1`. */
 export const ENDPOINTS: Endpoint[] = [
   // One feature a line.
+  ...account,
+  ...people,
+  ...teams,
   ...notifications,
   ...policy,
   ...devices,

@@ -4,12 +4,14 @@ import { checkpointJob } from '../audit/ledger/checkpoints';
 import { retentionJob } from '../audit/retention';
 import { fleetAlertJob } from '../devices/alerts';
 import { fleetTidyJob } from '../devices/tidy';
+import { signInCleanUp } from '../auth/clean-up';
 import { tallyJob } from '../events/tally';
 import { deliverNotifications, pruneDeliveries } from '../notifications/deliver';
 import type { Job } from './job';
 
 export const JOBS: Job[] = [
   // One job a line.
+  signInCleanUp,
   deliverNotifications,
   pruneDeliveries,
   tallyJob,
