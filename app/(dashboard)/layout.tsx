@@ -1,0 +1,22 @@
+import { cookies } from 'next/headers';
+import type { ReactNode } from 'react';
+import { signOutAction } from '@/app/login/actions';
+import { Shell } from '@/components/shell/shell';
+import { parseTheme, THEME_COOKIE } from '@/components/shell/theme';
+import { pageActor } from '@/server/auth/page';
+import { countWaiting } from '@/server/exceptions/read';
+
+export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const actor = await pageActor();
+  const { name, email, role } = actor;
+  return (
+    <Shell
+      person={{ name, email, role }}
+      theme={parseTheme((await cookies()).get(THEME_COOKIE)?.value)}
+      signOut={signOutAction}
+      waiting={{ '/exceptions': await countWaiting(actor) }}
+    >
+      {children}
+    </Shell>
+  );
+}
