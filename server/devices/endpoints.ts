@@ -7,6 +7,7 @@ import { coverageSchema, fleetCoverage, peopleWithoutDevice, uncoveredQuerySchem
 import { deviceListSchema, deviceQuerySchema, getDevice, listDevices } from './list';
 import { changeDevice, deviceChangeSchema, revokeDevice } from './manage';
 import { fleetSettingsSchema, getFleetSettings, setFleetSettings } from './settings';
+import { storableReport } from './storable';
 import { deviceViewSchema } from './view';
 
 const params = z.object({ id: z.uuid() });
@@ -20,7 +21,7 @@ export const endpoints: Endpoint[] = [
     access: 'device',
     body: checkInSchema,
     response: checkInAnswerSchema,
-    handle: ({ actor, body }) => checkIn(actor.deviceId, body),
+    handle: ({ actor, body }) => checkIn(actor.deviceId, storableReport(body)),
   }),
   endpoint({
     method: 'GET',

@@ -6,6 +6,7 @@ import {
   loginStartSchema,
   machineSchema,
 } from '@/core/protocol/device-api';
+import { storableReport } from '@/server/devices/storable';
 import { type Endpoint, endpoint } from '@/server/http/endpoint';
 import { decideLogin, getPendingLogin, pendingLoginSchema, pollLogin, startLogin } from './login';
 import {
@@ -55,7 +56,7 @@ export const endpoints: Endpoint[] = [
     body: enrollRequestSchema,
     maxBodyBytes: SMALL_BODY,
     response: enrollmentSchema,
-    handle: ({ body, address }) => enroll(body, address),
+    handle: ({ body, address }) => enroll(storableReport(body), address),
   }),
   endpoint({
     method: 'POST',
@@ -66,7 +67,7 @@ export const endpoints: Endpoint[] = [
     maxBodyBytes: SMALL_BODY,
     rate: { burst: 200, perSecond: 2 },
     response: loginStartSchema,
-    handle: ({ body, address }) => startLogin(body, address),
+    handle: ({ body, address }) => startLogin(storableReport(body), address),
   }),
   endpoint({
     method: 'POST',

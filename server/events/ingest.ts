@@ -6,6 +6,7 @@ import type { Upload, UploadAnswer } from '@/core/protocol/device-api';
 import { db, type Tx } from '@/db/client';
 import { events } from '@/db/events';
 import { deviceChains, eventBatches } from '@/db/schema/audit';
+import { flagCloned } from '@/server/devices/check-in';
 import { batchMac } from './batch-mac';
 import { type Accepted, type ChainHead, followChain, idsToLookUp, readEntries } from './chain';
 import { anyOf } from './sql';
@@ -37,6 +38,7 @@ export async function ingest(origin: Origin, { entries: sent }: Upload, now = Da
       const own = accepted.filter(({ row }) => monthOf(row.time) === month);
       await insertBatch(tx, month, own, now);
     }
+    if (accepted.some(({ row }) => row.kind === 'fork')) await flagCloned(tx, deviceId);
     await tx.update(deviceChains).set(head).where(eq(deviceChains.deviceId, deviceId));
   });
   return { acknowledged: Math.max(...sent.map((entry) => entry.seq)) };

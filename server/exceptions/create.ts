@@ -17,6 +17,7 @@ import { requireExceptable } from './rules';
 const DAY_MS = 86_400_000;
 const LAPSES_AFTER_MS = 7 * DAY_MS;
 const MAX_PENDING_PER_PERSON = 100;
+const NOT_A_TIME = 'must be an ISO 8601 time with a zone, or milliseconds since 1970';
 
 export const reasonSchema = z.string().trim().min(1, 'must say why').max(1000);
 export const minutesSchema = z
@@ -34,10 +35,7 @@ export const grantSchema = z
     person: emailSchema.optional(),
     repo: z.string().trim().min(1).max(512).optional(),
     reason: reasonSchema,
-    expiresAt: z.union(
-      [z.iso.datetime({ offset: true }), z.int().max(8.64e15)],
-      'must be an ISO 8601 time with a zone, or milliseconds since 1970',
-    ),
+    expiresAt: z.union([z.iso.datetime({ offset: true, error: NOT_A_TIME }), z.int().max(8.64e15)], NOT_A_TIME),
   })
   .refine((grant) => grant.deviceId || grant.person || grant.repo, 'Name a deviceId, a person or a repo.');
 

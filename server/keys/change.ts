@@ -70,7 +70,7 @@ async function nextList(tx: Tx, current: KeyList, { change, offlineRoot }: KeyCh
     ...current,
     version: current.version + 1,
     // A restored database has forgotten the epochs that began after its backup. The clock outranks them all.
-    epoch: change === 'rotate-signing' ? current.epoch : Math.max(current.epoch + 1, Math.ceil(Date.now() / 1000)),
+    epoch: change === 'rotate-signing' ? current.epoch : Math.max(current.epoch + 1, Date.now()),
     root: change === 'rotate-root' ? publicPart(offlineRoot ?? (await storeNewKey(tx))) : current.root,
     signingKeys: [publicPart(await storeNewKey(tx))],
   };

@@ -6,6 +6,7 @@ import { deliveries } from '@/db/schema/notifications';
 import { teamMembers, users } from '@/db/schema/people';
 import { fleetAlertJob } from '@/server/devices/alerts';
 import { fleetTidyJob } from '@/server/devices/tidy';
+import { eventChain, makeEvent } from '../support/events';
 import { type LocalServer, startLocalServer } from '../support/local-server';
 import { denyProgram, enrollDevice, publishRules, SimulatedDevice, someMachine } from '../support/simulated-device';
 import { addChannel, POLL } from './support';
@@ -162,6 +163,15 @@ describe('the fleet', () => {
     await server.api.patch(`/devices/${device.id}`, { clone: 'accept' });
     await device.checkIn({ machine: copy });
     expect(await view(device)).toMatchObject({ hostname: 'copy', flags: [] });
+  });
+
+  test('flags a whole cloned machine by its second chain of events', async () => {
+    const device = await enrollDevice(server);
+    await device.sync();
+    await device.record();
+    expect((await view(device)).flags).toEqual([]);
+    await device.upload(eventChain(device.id).link([makeEvent()]));
+    expect((await view(device)).flags).toEqual(['cloned']);
   });
 
   test("a developer sees and revokes their own devices, and nobody else's", async () => {
