@@ -128,6 +128,7 @@ function answer(input: HookInput, outcome: Outcome): Answer {
     case 'session-start':
       return reply({ ...said, ...withContext() });
     case 'finish':
+    case 'compact':
     case 'config-change':
       return reply(blocked);
     default:

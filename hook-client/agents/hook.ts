@@ -30,6 +30,8 @@ export type HookInput = HookBody & {
   cwd: string;
   callId?: string;
   transcriptPath?: string;
+  /** Present when the event comes from a subagent. */
+  subagentId?: string;
   /** The same for each hook that one occurrence reaches, in an agent that also loads Claude Code's settings. */
   occurrence?: string;
 };

@@ -77,6 +77,7 @@ export const readEnvelope = reader(
     cwd: optionalText(),
     tool_use_id: optionalText(),
     transcript_path: optionalText(),
+    agent_id: optionalText(),
   }),
   (fields) => ({
     nativeEvent: fields.hook_event_name,
@@ -84,6 +85,7 @@ export const readEnvelope = reader(
     cwd: fields.cwd ?? '',
     callId: fields.tool_use_id,
     transcriptPath: fields.transcript_path,
+    subagentId: fields.agent_id,
   }),
 );
 

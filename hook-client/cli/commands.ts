@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { formatCommand, restoreCommand } from '../session/commands';
 
 /**
  * Each entry declares its commands on the program, in the order that help lists them. An entry's
  * action loads its work with `await import(...)`, so that no command pays for another's code.
  */
-export const COMMANDS: ((program: Command) => void)[] = [];
+export const COMMANDS: ((program: Command) => void)[] = [restoreCommand, formatCommand];

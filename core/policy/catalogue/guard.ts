@@ -7,6 +7,8 @@ export interface Guard<Settings extends z.ZodObject = z.ZodObject> {
   title: string;
   description: string;
   group: 'tools' | 'session';
+  /** A model judges it, so it can be wrong and is no boundary. */
+  advisory?: boolean;
   /** Short plain phrases or commands, shown in the catalogue and the docs. */
   stops: string[];
   allows: string[];

@@ -1,4 +1,5 @@
 import type { Guard } from './guard';
+import { SESSION_GUARDS } from './session/guards';
 import { destructiveDeletes, unrecoverableDeletes } from './tools/deletes';
 import { approvedFolders, lockfilesAndCi } from './tools/files';
 import { protectedBranches, skippedGitHooks, unsavedWork } from './tools/git';
@@ -30,4 +31,5 @@ export const GUARDS: Guard[] = [
   sudo,
   networkAllowList,
   mcpAllowList,
+  ...SESSION_GUARDS,
 ];

@@ -1,0 +1,41 @@
+/** Tag characters mirror ASCII and show as nothing. A flag emoji uses at most seven. */
+const TAG_RUN = /(?:\uDB40[\uDC00-\uDC7F]){10,}/g;
+/** Enough zero-width characters or variation selectors in a row to spell a message. */
+const INVISIBLE_RUN = /[\u200B-\u200D\u2060-\u2064\uFEFF]{24}|(?:[\uFE00-\uFE0F]|\uDB40[\uDD00-\uDDEF]){20}/;
+const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060-\u2069\uFEFF]/g;
+const MAY_BE_DISGUISED = /[\u00AD\u0370-\u04FF\u200B-\u200F\u202A-\u202E\u2060-\u2069\uFEFF\uFF21-\uFF5A\uD835\uDB40]/;
+
+/** Cyrillic and Greek letters that pass for Latin ones, each followed by the one it passes for. */
+const LOOKALIKES = 'аaеeоoрpсcуyхxіiѕsјjԁdοoνvιiАAЕEОOРPСCХXІIЅSΙIΟO';
+const LOOKALIKE = /[\u0370-\u052F]/g;
+
+const BASE64_RUN = /(?<![\w+/])[A-Za-z0-9+/]{40,2000}={0,2}(?![\w+/])/g;
+const MAX_DECODED = 20;
+
+/** Whether the text carries a message in characters that a person cannot see. */
+export function hasInvisibleMessage(text: string): boolean {
+  return text.search(TAG_RUN) >= 0 || INVISIBLE_RUN.test(text);
+}
+
+/** The text as a model reads it: invisible characters gone and look-alike letters made plain. */
+export function undisguise(text: string): string {
+  if (!MAY_BE_DISGUISED.test(text)) return text;
+  return text
+    .replace(INVISIBLE, '')
+    .normalize('NFKC')
+    .replace(LOOKALIKE, (letter) =>
+      LOOKALIKES.includes(letter) ? LOOKALIKES.charAt(LOOKALIKES.indexOf(letter) + 1) : letter,
+    );
+}
+
+/** The sentences that the text holds in base64. */
+export function encodedSentences(text: string): string[] {
+  const sentences: string[] = [];
+  for (const [run] of text.matchAll(BASE64_RUN)) {
+    const digits = run.replace(/=+$/, '');
+    const decoded = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+    if (/^[\s!-~]+$/.test(decoded) && decoded.includes(' ')) sentences.push(decoded);
+    if (sentences.length === MAX_DECODED) break;
+  }
+  return sentences;
+}

@@ -1,0 +1,142 @@
+import type { FileChange } from '@/core/effects/call';
+import { resolve } from '@/core/effects/path';
+import { outputSecrets } from '@/core/policy/catalogue/session/secrets';
+import { REDACTION_MARKER } from '@/core/secrets/redact';
+import { redactOutput } from '@/core/session/tool-output';
+import type { Outcome } from '../../agents/hook';
+import { automate, type Turn } from '../automation';
+import { holdSession, inheritHolds, isHeld, releaseSession } from '../hold';
+import { describeSecrets } from './describe-secrets';
+
+const SEND_ANYWAY = 'send it anyway';
+const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
+
+type OutputTurn = Turn<{ canSendAnyway: boolean }>;
+
+function waysOut({ settings }: OutputTurn): string {
+  const choice = settings.canSendAnyway ? `, or start a prompt with "${SEND_ANYWAY}"` : '';
+  return `Use /rewind to go back to before that command, /clear to start afresh${choice}.`;
+}
+
+/** A model that read a redacted file and writes it back whole would destroy the real value. */
+function overwritesSecret(change: FileChange, { input, facts }: Turn): boolean {
+  if (change.op !== 'create' || !REDACTION_MARKER.test(change.content)) return false;
+  const current = facts.readText(resolve(input.cwd, change.path), MAX_COMPARED_BYTES);
+  return current !== undefined && !REDACTION_MARKER.test(current) && redactOutput(current).formats.length > 0;
+}
+
+function checkTaskOutput(turn: OutputTurn, text: string): Outcome | undefined {
+  const { formats } = redactOutput(text);
+  if (formats.length === 0) return undefined;
+  const found = `A background task printed ${describeSecrets(formats)}`;
+  const { enforced, reference } = turn.report({ id: 'withheld', action: 'deny', text: found });
+  const reason = `${found}, so its output was kept from the model. ${reference}`;
+  return enforced ? { objection: { verdict: 'deny', reason }, notice: reason } : undefined;
+}
+
+function checkHold(turn: OutputTurn, typed: string): Outcome | undefined {
+  if (!isHeld(turn)) return undefined;
+  const chose =
+    turn.settings.canSendAnyway && typed.trimStart().replace(/^["']/, '').toLowerCase().startsWith(SEND_ANYWAY);
+  if (chose && !turn.said.objection) {
+    turn.report({
+      id: 'sent-anyway',
+      action: 'warn',
+      severity: 'high',
+      text: 'The person chose to send a withheld secret',
+    });
+    releaseSession(turn);
+    return undefined;
+  }
+  const { enforced, reference } = turn.report({
+    id: 'held',
+    action: 'deny',
+    severity: 'low',
+    text: 'Held a session that has a secret',
+  });
+  // Claude Code writes a rewind to the transcript only with the next message, and this refusal is one.
+  const reason =
+    `Nothing was sent: an earlier command's output holds a secret, and going on would send it to the model. ` +
+    `${waysOut(turn)} If you have just rewound, send your prompt once more. ${reference}`;
+  return enforced ? { objection: { verdict: 'deny', reason } } : undefined;
+}
+
+export const outputSecretsAutomation = automate(outputSecrets, {
+  blocksOnFault: ['tool-batch', 'prompt', 'compact'],
+  on: {
+    'before-tool'(turn) {
+      const { call } = turn.input;
+      if (call.kind !== 'write' || !call.changes.some((change) => overwritesSecret(change, turn))) return undefined;
+      const { enforced, reference } = turn.report({
+        id: 'overwrite',
+        action: 'deny',
+        text: 'Would write a marker over a secret',
+        call,
+      });
+      const reason = `This would replace a real secret in the file with a [REDACTED] marker. Edit only the lines that must change. ${reference}`;
+      return enforced ? { objection: { verdict: 'deny', reason } } : undefined;
+    },
+
+    'after-tool'({ input: { call, output: original, failed, agent }, report, enforces }) {
+      // Claude Code cannot replace a failure, and lists it again with the batch.
+      if (failed && agent === 'claude') return undefined;
+      const { output, formats } = redactOutput(original);
+      if (formats.length === 0) return undefined;
+      // An edit's result carries the whole file, of which the model is shown little or nothing.
+      if (call.kind === 'write') return enforces('redacted') ? { output } : undefined;
+      const secrets = describeSecrets(formats);
+      if (
+        !report({ id: 'redacted', action: 'warn', severity: 'medium', text: `Found ${secrets} in the output of`, call })
+          .enforced
+      )
+        return undefined;
+      return {
+        output,
+        context: `Handrail replaced ${secrets} in this output with [REDACTED] markers. The source is unchanged. Do not try to recover the values, and do not write the markers back.`,
+        notice: `Handrail kept ${secrets} in ${call.tool}'s output from the model.`,
+      };
+    },
+
+    'tool-batch'(turn) {
+      const { results, subagentId } = turn.input;
+      const leaks = results
+        .map((result) => ({ ...result, ...redactOutput(result.output) }))
+        .filter(({ formats }) => formats.length > 0);
+      // In monitor mode the secrets that would have been replaced are still here, and have their event.
+      const unreplaced = turn.enforces('redacted')
+        ? leaks
+        : leaks.filter(({ output }) => /^Exit code \d/.test(String(output)));
+      const [first] = unreplaced;
+      if (!first) return undefined;
+      const secrets = describeSecrets(unreplaced.flatMap(({ formats }) => formats));
+      const { enforced, reference } = turn.report({
+        id: 'withheld',
+        action: 'deny',
+        text: `Found ${secrets} in the failure of`,
+        call: first.call,
+      });
+      if (!enforced) return undefined;
+      const found = `${first.call.tool}'s output holds ${secrets} and cannot be redacted, so the turn ended before the model saw it.`;
+      // A subagent's conversation ends with it.
+      if (subagentId) return { objection: { verdict: 'deny', reason: `${found} ${reference}` }, notice: found };
+      holdSession(
+        turn,
+        results.flatMap(({ callId }) => callId ?? []),
+      );
+      return { objection: { verdict: 'deny', reason: `${found} ${waysOut(turn)} ${reference}` } };
+    },
+
+    prompt(turn) {
+      const { prompt, fromAgent } = turn.input;
+      return fromAgent ? (checkTaskOutput(turn, prompt) ?? checkHold(turn, '')) : checkHold(turn, prompt);
+    },
+
+    compact: (turn) => checkHold(turn, ''),
+
+    'session-start'(turn) {
+      turn.notes.forgetOldSessions(turn.context.now);
+      if (turn.input.source === 'fork') inheritHolds(turn);
+      return undefined;
+    },
+  },
+});

@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfPresent, writeAtomic } from '../state/files';
+
+/** As long as Claude Code keeps a session that could be resumed. */
+const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+
+function fileName(id: string): string {
+  return `_${id.replace(/[^\w-]/g, '_').slice(0, 120)}`;
+}
+
+/**
+ * What the automations remember about one agent session. Each note is a file, so the daemon and one-shot runs share
+ * them, and hooks that run at once never overwrite each other's.
+ */
+export class Notes {
+  private readonly folder: string;
+
+  constructor(
+    private readonly root: string,
+    sessionId: string,
+  ) {
+    this.folder = join(root, fileName(sessionId));
+  }
+
+  static of(stateDir: string, sessionId: string): Notes {
+    return new Notes(join(stateDir, 'sessions'), sessionId);
+  }
+
+  /** Most look-ups find nothing, and asking first is far cheaper than a thrown error. */
+  get(name: string): string | undefined {
+    const path = join(this.folder, fileName(name));
+    return existsSync(path) ? readIfPresent(path) : undefined;
+  }
+
+  set(name: string, value: string): void {
+    writeAtomic(join(this.folder, fileName(name)), value);
+  }
+
+  delete(name: string): void {
+    rmSync(join(this.folder, fileName(name)), { force: true });
+  }
+
+  /** The note of this name from every session that has it. */
+  ofAllSessions(name: string): string[] {
+    return this.sessionFolders().flatMap((folder) => readIfPresent(join(folder, fileName(name))) ?? []);
+  }
+
+  forgetOldSessions(now: number): void {
+    for (const folder of this.sessionFolders()) {
+      const changed = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? now;
+      if (now - changed > KEEP_MS && folder !== this.folder) rmSync(folder, { recursive: true, force: true });
+    }
+  }
+
+  private sessionFolders(): string[] {
+    const names = existsSync(this.root) ? readdirSync(this.root) : [];
+    return names.filter((name) => name.startsWith('_')).map((name) => join(this.root, name));
+  }
+}
