@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { registerBackup } from './backup';
 import { registerRecover } from './recover';
 import { registerStart } from './start';
 
@@ -7,4 +8,5 @@ export const COMMANDS: ((program: Command) => void)[] = [
   // One a line.
   registerStart,
   registerRecover,
+  registerBackup,
 ];

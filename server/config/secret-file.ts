@@ -10,10 +10,7 @@ export function secretPath(dataDir: string): string {
 export function readSecret(dataDir: string, options: { create: boolean }): string {
   const path = secretPath(dataDir);
   try {
-    if (options.create && !existsSync(path)) {
-      mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-      create(path);
-    }
+    if (options.create && !existsSync(path)) createSecretFile(dataDir, newSecret());
     return readFileSync(path, 'utf8').trim();
   } catch (error) {
     throw new HandrailError('misconfigured', `Cannot use the data folder (HANDRAIL_DATA_DIR): ${messageOf(error)}`, {
@@ -23,9 +20,11 @@ export function readSecret(dataDir: string, options: { create: boolean }): strin
 }
 
 /** Linking is atomic and never replaces, so of two servers that start at once both end up with the same secret. */
-function create(path: string): void {
+export function createSecretFile(dataDir: string, secret: string): void {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const path = secretPath(dataDir);
   const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600, flush: true });
+  writeFileSync(draft, `${secret}\n`, { mode: 0o600, flush: true });
   try {
     linkSync(draft, path);
   } catch (error) {

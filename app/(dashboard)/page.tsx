@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import { Onboarding } from '@/components/home/onboarding';
+import { Page } from '@/components/ui/page';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { config } from '@/server/config/config';
+import { onboardingProgress } from '@/server/onboarding/progress';
+
+export default async function HomePage(): Promise<ReactNode> {
+  const actor = await pageActor();
+  const progress = can(actor, 'devices:enroll-own') && (await onboardingProgress(actor));
+  if (progress) {
+    return (
+      <Page title="Welcome to Handrail" description="Three steps, about two minutes." width="narrow">
+        <Onboarding progress={progress} serverUrl={config().url} admin={can(actor, 'devices:manage')} />
+      </Page>
+    );
+  }
+  return <Page title="Overview">{null}</Page>;
+}

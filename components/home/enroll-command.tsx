@@ -1,0 +1,27 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { api } from '@/components/api';
+import { Button } from '@/components/ui/button';
+import { CopyBlock } from '@/components/ui/code';
+import { useAction } from '@/components/ui/use-action';
+import type { CreatedToken } from '@/server/enrollment/tokens';
+import { enrollCommand } from './install-commands';
+
+/** A token is made only on request, so that looking at the page leaves no credential behind. */
+export function EnrollCommand({ serverUrl }: { serverUrl: string }): ReactNode {
+  const { run, pending } = useAction();
+  const [token, setToken] = useState<string>();
+
+  async function create(): Promise<void> {
+    const request = { name: 'First device', maxUses: 1, expiresInDays: 1 };
+    setToken((await api<CreatedToken>('POST', '/enrollment-tokens', request)).token);
+  }
+
+  if (token) return <CopyBlock text={enrollCommand(serverUrl, token)} label="Copy the enrol command" />;
+  return (
+    <Button variant="primary" className="w-fit" pending={pending} onClick={() => run(create)}>
+      Show the enrol command
+    </Button>
+  );
+}
