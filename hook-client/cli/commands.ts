@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { formatCommand, restoreCommand } from '../session/commands';
+import { declareDeviceCommands } from './device-commands';
 
 /**
  * Each entry declares its commands on the program, in the order that help lists them. An entry's
  * action loads its work with `await import(...)`, so that no command pays for another's code.
  */
-export const COMMANDS: ((program: Command) => void)[] = [restoreCommand, formatCommand];
+export const COMMANDS: ((program: Command) => void)[] = [declareDeviceCommands, restoreCommand, formatCommand];

@@ -42,7 +42,7 @@ export function printFields(fields: [label: string, value: string][]): void {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Asks a yes-or-no question, where anything but yes is no. Without a terminal it says to pass `--yes`. */

@@ -1,1 +1,119 @@
-export async function main(): Promise<void> {}
+import { existsSync, rmSync } from 'node:fs';
+import { messageOf } from '@/core/errors';
+import { pathsFrom } from '@/hook-client/hook/arguments';
+import type { Runtime } from '@/hook-client/hook/pipeline';
+import { warmUp } from '@/hook-client/hook/warm-up';
+import { reportIncident } from '@/hook-client/queue/incidents';
+import { fileStamp } from '@/hook-client/state/files';
+import { type Lock, tryLock } from '@/hook-client/state/lock';
+import { log } from '@/hook-client/state/log';
+import type { Paths } from '@/hook-client/state/paths';
+import { PolicyHolder } from '@/hook-client/state/policy-holder';
+import { claimRunFolder, daemonLockFolder, ownsRunFolder } from '@/hook-client/state/run-folder';
+import { CLIENT_VERSION } from '@/hook-client/state/version';
+import { BackgroundSync } from '@/hook-client/sync/background';
+import { daemonRuntime, serveCalls } from './calls';
+import { removeSlots, Switchboard } from './switchboard';
+import { startMarker } from './wake';
+import { startWatchdog, type Watchdog } from './watchdog';
+
+const TICK_MS = 1000;
+const IDLE_EXIT_MS = 4 * 3600_000;
+const LAST_WORDS_MS = 1000;
+const WARM_UP_ROUNDS = 20;
+
+class Daemon {
+  private readonly holder: PolicyHolder;
+  private readonly runtime: Runtime;
+  private readonly sync: BackgroundSync;
+  private readonly version: string;
+  private switchboard?: Switchboard;
+  private watchdog?: Watchdog;
+  private lastCall = performance.now();
+  private stopping = false;
+
+  constructor(
+    private readonly paths: Paths,
+    private readonly lock: Lock,
+  ) {
+    this.holder = new PolicyHolder(paths);
+    this.runtime = daemonRuntime(paths, this.holder);
+    this.sync = new BackgroundSync(paths, this.holder);
+    this.version = fileStamp(paths.install.launcher);
+  }
+
+  async start(): Promise<void> {
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.stop('it was told to'));
+    process.on('SIGUSR2', () => this.sync.noteCall([], 1));
+    process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
+      // Its message may quote a call.
+      reportIncident(this.paths, { kind: 'fault', text: `The daemon crashed (${error.code ?? error.name}).` });
+      this.exit();
+    });
+    setInterval(() => this.tick(), TICK_MS);
+    if (process.platform !== 'win32') await this.serveRelay();
+    this.sync.start();
+    await warmUp(this.runtime, WARM_UP_ROUNDS);
+  }
+
+  private async serveRelay(): Promise<void> {
+    try {
+      if (!ownsRunFolder(this.paths)) throw new Error(`${this.paths.run} is not this user's private folder.`);
+      rmSync(startMarker(this.paths), { force: true });
+      this.watchdog = await startWatchdog(() => this.stop('its watchdog ended'));
+      const handler = serveCalls(this.runtime, (events, lost) => {
+        this.lastCall = performance.now();
+        this.sync.noteCall(events, lost);
+      });
+      this.switchboard = new Switchboard(this.paths, handler);
+    } catch (error) {
+      const text = `Every call takes the slow one-shot path, because the relay cannot be served: ${messageOf(error)}`;
+      reportIncident(this.paths, { kind: 'fault', text });
+    }
+  }
+
+  private reasonToStop(): string | undefined {
+    if (!this.lock.renew()) return 'its lock is gone';
+    if (fileStamp(this.paths.install.launcher) !== this.version) return 'the client was upgraded or removed';
+    if (this.paths.mode === 'user' && !existsSync(this.paths.enrollment)) return 'the enrolment is gone';
+    return performance.now() - this.lastCall > IDLE_EXIT_MS ? 'it was idle' : undefined;
+  }
+
+  private tick(): void {
+    this.watchdog?.beat();
+    if (this.stopping) return;
+    const reason = this.reasonToStop();
+    if (reason) return this.stop(reason);
+    this.switchboard?.sweep();
+    this.sync.tick();
+  }
+
+  /** Calls under way get a moment to finish. Any that do not are judged again by the one-shot client. */
+  private stop(reason: string): void {
+    if (this.stopping) return;
+    this.stopping = true;
+    log(this.paths, `The daemon stops, because ${reason}.`);
+    setTimeout(() => this.exit(), LAST_WORDS_MS);
+    setInterval(() => this.switchboard?.isBusy || this.exit(), 5);
+  }
+
+  private exit(): void {
+    try {
+      this.watchdog?.stop();
+      if (this.switchboard && this.lock.renew()) removeSlots(this.paths);
+    } finally {
+      process.exit(0);
+    }
+  }
+}
+
+/** Of several that start at once, the one that gets the lock stays. */
+export async function main(args: string[]): Promise<void> {
+  const paths = pathsFrom(args);
+  claimRunFolder(paths);
+  const lock = tryLock(daemonLockFolder(paths));
+  if (!lock) return;
+  process.title = 'handrail-daemon';
+  log(paths, `The daemon starts: client ${CLIENT_VERSION}, Node ${process.version}.`);
+  await new Daemon(paths, lock).start();
+}

@@ -1,1 +1,99 @@
-export async function main(): Promise<void> {}
+import { readSync, writeSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { HandrailError } from '@/core/errors';
+import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
+import { AGENTS } from '@/hook-client/agents/agents';
+import type { Answer } from '@/hook-client/agents/hook';
+import { wakeDaemon } from '@/hook-client/daemon/wake';
+import { spoolEvent } from '@/hook-client/queue/spool';
+import { errorCode } from '@/hook-client/state/files';
+import { loadPolicy } from '@/hook-client/state/policy-store';
+import { flag, pathsFrom } from './arguments';
+import { type HookResult, type Runtime, runHook } from './pipeline';
+import { warmUp } from './warm-up';
+
+/** Some agents let a call run when its hook times out, so the hook gives up first. */
+const TIME_LIMIT_MS = 5000;
+const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const READ_BYTES = 64 * 1024;
+
+/** Node's streams cost milliseconds to load. A descriptor may be non-blocking, and is then tried again. */
+function whenReady(io: () => number): number {
+  for (;;) {
+    try {
+      return io();
+    } catch (error) {
+      if (errorCode(error) === 'EOF') return 0;
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function readStdin(): string | undefined {
+  const chunks: Buffer[] = [];
+  for (let total = 0; total <= MAX_PAYLOAD_BYTES; ) {
+    const chunk = Buffer.allocUnsafe(READ_BYTES);
+    const size = whenReady(() => readSync(0, chunk));
+    if (size === 0) return Buffer.concat(chunks).toString();
+    chunks.push(chunk.subarray(0, size));
+    total += size;
+  }
+  return undefined;
+}
+
+function write(fd: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(fd, bytes, sent));
+}
+
+function finish({ stdout, stderr, exitCode }: Answer): void {
+  write(1, stdout && `${stdout}\n`);
+  write(2, stderr && `${stderr}\n`);
+  process.exitCode = exitCode;
+}
+
+/** Only a script's run can be interrupted, so the work is handed to one. */
+function withinTimeLimit<T>(work: () => T): T {
+  try {
+    Object.assign(globalThis, { handrailWork: work });
+    return new Script('handrailWork()').runInThisContext({ timeout: TIME_LIMIT_MS });
+  } catch (error) {
+    if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new HandrailError('too-large', `Judging it took more than ${TIME_LIMIT_MS / 1000} seconds.`);
+  }
+}
+
+/** The one-shot path: the same pipeline as the daemon's, for one call on stdin. */
+export async function main(args: string[]): Promise<void> {
+  const paths = pathsFrom(args);
+  const eventIds = flag(args, '--event-ids')?.split(',') ?? [];
+  const runtime: Runtime = {
+    paths,
+    policy: () => loadPolicy(paths),
+    limit: withinTimeLimit,
+    eventId: (_, at) => eventIds[at] || undefined,
+  };
+  if (args.includes('--warm-up')) {
+    await warmUp(runtime, 1);
+    return finish({ stdout: '', stderr: '', exitCode: 0 });
+  }
+  const agent = flag(args, '--agent') as AgentId;
+  if (!AGENT_IDS.includes(agent)) {
+    return finish({ stdout: '', stderr: `handrail hook needs --agent ${AGENT_IDS.join('|')}.`, exitCode: 2 });
+  }
+  const payload = readStdin();
+  if (payload === undefined) {
+    return finish(
+      AGENTS[agent].refuse(
+        `Handrail blocked this because its input is over the limit of ${MAX_PAYLOAD_BYTES >> 20} MB.`,
+      ),
+    );
+  }
+  const { HOME: home, TMPDIR: tmpDir, CLAUDE_PROJECT_DIR: projectDir } = process.env;
+  const { answer, events } = (await runHook({ agent, payload, home, tmpDir, projectDir }, runtime)) as HookResult;
+  const lost = events.filter((event) => !spoolEvent(paths, event)).length;
+  finish(answer);
+  if (lost > 0) write(2, 'Handrail could not record this, because no disk would take its event.\n');
+  await wakeDaemon(paths, lost);
+}

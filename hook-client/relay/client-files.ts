@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_IDS } from '@/core/protocol/event';
+import { placeArgument } from '@/hook-client/hook/arguments';
 import { INPUT_SIZES, MANAGED_RUN_PREFIX, type Paths } from '@/hook-client/state/paths';
 import { SLOT_COUNT } from './slots';
 
@@ -43,7 +44,7 @@ export function clientFiles(
     node,
     client: install.launcher,
     repair: install.repairScript,
-    place: managed ? `--managed=${install.root}` : `--home=${paths.home}`,
+    place: placeArgument(paths),
     // A shell cannot learn its uid without starting a process, so a managed relay picks its folder by owner.
     runs: managed ? `${MANAGED_RUN_PREFIX}*` : paths.run,
     slots: String(SLOT_COUNT),

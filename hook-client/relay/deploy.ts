@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { placeArgument } from '@/hook-client/hook/arguments';
 import { readIfPresent, writeAtomic } from '@/hook-client/state/files';
 import type { Paths } from '@/hook-client/state/paths';
 import { type ClientFile, type ClientSource, clientFiles } from './client-files';
@@ -29,6 +30,9 @@ export function deployClient(paths: Paths, source: ClientSource = {}): boolean {
     chmodSync(path, mode);
   }
   // Fills the launcher's bytecode cache now, since the users of a managed install cannot write it.
-  spawnSync(process.execPath, [paths.install.launcher, 'hook', '--warm-up'], { env: {}, stdio: 'ignore' });
+  spawnSync(process.execPath, [paths.install.launcher, 'hook', '--warm-up', placeArgument(paths)], {
+    env: {} as NodeJS.ProcessEnv,
+    stdio: 'ignore',
+  });
   return true;
 }

@@ -1,0 +1,79 @@
+import { constants, openSync, unlinkSync } from 'node:fs';
+import { Socket, type SocketConstructorOpts } from 'node:net';
+import { type RelayCall, RequestReader } from '@/hook-client/relay/wire';
+
+/** Past this a call gets a process of its own, so that it holds up no other and leaves no memory behind. */
+const MAX_REQUEST_BYTES = 512 * 1024;
+
+const readBuffer = Buffer.allocUnsafe(64 * 1024);
+
+export interface Caller {
+  /** Sends part of the answer. */
+  send(text: string): void;
+  finish(text: string): void;
+}
+
+export type CallHandler = (call: RelayCall, caller: Caller) => void;
+
+/** Holding a FIFO open both ways keeps it from ending between callers. */
+function openFifo(path: string): number {
+  return openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
+}
+
+/** One pair of FIFOs, which carries one call at a time. */
+export class Slot {
+  state: 'listening' | 'judging' | 'answered' = 'listening';
+  /** How many callers it has seen off. A claim that stays while this does not rise is abandoned. */
+  served = 0;
+  private readonly reader = new RequestReader(MAX_REQUEST_BYTES);
+  private readonly input: Socket;
+  private readonly output: Socket;
+  private readonly caller: Caller = {
+    send: (text) => void this.output.write(text),
+    finish: (text) => {
+      this.state = 'answered';
+      this.output.write(text);
+    },
+  };
+
+  /** `fifos` is where the pair is now, and `claim` where callers will claim it once the pair is in place. */
+  constructor(
+    fifos: string,
+    private readonly claim: string,
+    private readonly handle: CallHandler,
+  ) {
+    const onread = { buffer: readBuffer, callback: (size: number) => this.receive(readBuffer.subarray(0, size)) };
+    this.input = new Socket({ fd: openFifo(`${fifos}.in`), writable: false, onread } as SocketConstructorOpts);
+    this.output = new Socket({ fd: openFifo(`${fifos}.out`), readable: false });
+    for (const socket of [this.input, this.output]) socket.on('error', () => this.close());
+  }
+
+  /** A caller that is still there sees the end of the answer, and runs the one-shot client. */
+  close(): void {
+    this.input.destroy();
+    this.output.destroy();
+  }
+
+  release(): void {
+    try {
+      unlinkSync(this.claim);
+    } catch {
+      // The folder was removed, which the daemon notices by its lock.
+    }
+  }
+
+  private receive(chunk: Buffer): boolean {
+    if (this.state === 'answered') {
+      this.state = 'listening';
+      this.served++;
+      this.release();
+    } else if (this.state === 'listening') {
+      const call = this.reader.push(chunk);
+      if (call) {
+        this.state = 'judging';
+        this.handle(call, this.caller);
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,77 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { SLOT_COUNT, slotsFolder } from '@/hook-client/relay/slots';
+import type { Paths } from '@/hook-client/state/paths';
+import { type CallHandler, Slot } from './slot';
+
+const ABANDONED_AFTER_SWEEPS = 5;
+const ENDS = ['in', 'out'];
+
+/** Takes the slots away in one step, so that no caller finds half of them. */
+export function removeSlots(paths: Paths): void {
+  const folder = slotsFolder(paths);
+  if (existsSync(folder)) renameSync(folder, `${folder}-${process.pid}`);
+  for (const name of readdirSync(paths.run).filter((each) => each.startsWith('slots'))) {
+    rmSync(join(paths.run, name), { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** The daemon's end of the relay: its slots, and the replacing of those whose caller was killed. */
+export class Switchboard {
+  private readonly folder: string;
+  private readonly slots: Slot[] = [];
+  private claims = new Map<number, { served: number; sweeps: number }>();
+
+  constructor(
+    paths: Paths,
+    private readonly handle: CallHandler,
+  ) {
+    this.folder = slotsFolder(paths);
+    removeSlots(paths);
+    renameSync(this.makeSlots(Array.from({ length: SLOT_COUNT }, (_, index) => index)), this.folder);
+  }
+
+  get isBusy(): boolean {
+    return this.slots.some(({ state }) => state === 'judging');
+  }
+
+  /** Nobody knows what an abandoned slot's FIFOs still hold, so they are replaced, never reused. */
+  sweep(): void {
+    const claimed = readdirSync(this.folder).flatMap((name) =>
+      name.endsWith('.claim') ? Number.parseInt(name, 10) : [],
+    );
+    const before = this.claims;
+    this.claims = new Map();
+    for (const index of claimed) {
+      const slot = this.slots[index];
+      if (!slot || slot.state === 'judging') continue;
+      const seen = before.get(index);
+      this.claims.set(index, { served: slot.served, sweeps: seen?.served === slot.served ? seen.sweeps + 1 : 0 });
+    }
+    const abandoned = [...this.claims].filter(([, { sweeps }]) => sweeps >= ABANDONED_AFTER_SWEEPS);
+    if (abandoned.length > 0) this.replace(abandoned.map(([index]) => index));
+  }
+
+  private replace(indexes: number[]): void {
+    const draft = this.makeSlots(indexes);
+    for (const index of indexes) {
+      for (const end of ENDS) renameSync(join(draft, `${index}.${end}`), join(this.folder, `${index}.${end}`));
+      this.slots[index]?.release();
+      this.claims.delete(index);
+    }
+    rmSync(draft, { recursive: true });
+  }
+
+  /** Returns the new folder that holds their FIFOs. Node cannot make a FIFO itself. */
+  private makeSlots(indexes: number[]): string {
+    const draft = mkdtempSync(`${this.folder}-new-`);
+    const names = indexes.flatMap((index) => ENDS.map((end) => `${index}.${end}`));
+    execFileSync('/bin/sh', ['-c', 'command -p mkfifo -m 600 "$@"', 'sh', ...names], { cwd: draft, stdio: 'ignore' });
+    for (const index of indexes) {
+      this.slots[index]?.close();
+      this.slots[index] = new Slot(join(draft, String(index)), join(this.folder, `${index}.claim`), this.handle);
+    }
+    return draft;
+  }
+}

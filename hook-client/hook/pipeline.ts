@@ -1,0 +1,186 @@
+import { tmpdir } from 'node:os';
+import type { Call } from '@/core/effects/call';
+import type { Facts } from '@/core/effects/facts';
+import { HandrailError, isHandrailError } from '@/core/errors';
+import { isStopped, severityOf } from '@/core/policy/decide';
+import { explainDecision } from '@/core/policy/explain';
+import { type Judgement, judge } from '@/core/policy/judge';
+import type { AgentId, AuditEvent } from '@/core/protocol/event';
+import { type EventDraft, redactCall } from '@/core/protocol/redact-call';
+import { AGENTS, readHook } from '@/hook-client/agents/agents';
+import type { Answer, HookInput, Outcome } from '@/hook-client/agents/hook';
+import { indirectCalls } from '@/hook-client/agents/indirect-calls';
+import { diskFacts } from '@/hook-client/disk-facts';
+import { createEvent } from '@/hook-client/queue/create-event';
+import { incidentEvent } from '@/hook-client/queue/incidents';
+import { mergeOutcomes, runSessionGuards } from '@/hook-client/session/run';
+import type { Paths } from '@/hook-client/state/paths';
+import type { LoadedPolicy } from '@/hook-client/state/policy-store';
+import { contextOf, fingerprintOf } from './context';
+
+/** One run of a hook. The folders come from the agent's environment, never from the daemon's. */
+export interface HookRequest {
+  agent: AgentId;
+  payload: string;
+  home?: string;
+  tmpDir?: string;
+  projectDir?: string;
+}
+
+export interface Runtime {
+  paths: Paths;
+  policy(): Promise<LoadedPolicy>;
+  /** Gives the id that an earlier attempt at the same hook used for its event, so that it is stored once. */
+  eventId(input: HookInput, index: number): string | undefined;
+  /** Runs the engine, under a time limit where nothing else would end it. */
+  limit<T>(work: () => T): T;
+  /** Whether to leave this input to the one-shot client. */
+  declines?(input: HookInput): boolean;
+}
+
+/** The caller spools the events before it gives the answer. */
+export interface HookResult {
+  answer: Answer;
+  events: AuditEvent[];
+}
+
+function readInput({ agent, payload }: HookRequest): HookInput {
+  let json: unknown;
+  try {
+    json = JSON.parse(payload.trimStart());
+  } catch {
+    // The parser's own message quotes the payload, which may hold a secret.
+    throw new HandrailError('bad-request', `The hook's input is ${payload.trim() ? 'not valid JSON' : 'empty'}.`);
+  }
+  return readHook(agent, json);
+}
+
+class HookRun {
+  readonly events: AuditEvent[] = [];
+  private readonly facts: Facts;
+
+  constructor(
+    private readonly input: HookInput,
+    private readonly loaded: LoadedPolicy,
+    private readonly runtime: Runtime,
+    { home, tmpDir, projectDir }: HookRequest,
+  ) {
+    this.facts = diskFacts({
+      home: home || runtime.paths.home,
+      tmpDir: tmpDir || (process.platform === 'win32' ? tmpdir() : '/tmp'),
+      startDir: projectDir || input.cwd,
+    });
+  }
+
+  async outcome(): Promise<Outcome> {
+    const { input, loaded, facts } = this;
+    const call = input.event === 'before-tool' ? input.call : undefined;
+    const judged = call && this.judge(call);
+    const own = call && judged ? this.respond(call, judged) : {};
+    const indirect = indirectCalls(input, facts).map((each) => this.respond(each, this.judge(each)));
+    // A batch lists calls that the agent's own deny rules refused. They are over, and only need recording.
+    if (input.event === 'tool-batch') indirect.length = 0;
+    const session = await runSessionGuards({
+      input,
+      policy: loaded.policy,
+      context: contextOf(loaded, call),
+      facts,
+      stateDir: this.runtime.paths.state,
+      judged,
+      record: (draft) => this.record(draft, call),
+    });
+    return [...indirect, session].reduce(mergeOutcomes, own);
+  }
+
+  private judge(call: Call): Judgement {
+    const { loaded, facts } = this;
+    return this.runtime.limit(() => judge({ call, facts, policy: loaded.policy, context: contextOf(loaded, call) }));
+  }
+
+  private respond(call: Call, { analysis, decision }: Judgement): Outcome {
+    const [deciding] = decision.matches;
+    if (!deciding) return {};
+    const { verdict } = decision;
+    const draft: EventDraft = {
+      kind: 'call',
+      verdict,
+      severity: severityOf(deciding.rule),
+      matches: decision.matches.map(({ rule, outcome, grantId }) => ({
+        ruleId: rule.id,
+        action: rule.action,
+        outcome,
+        grantId,
+      })),
+      tool: call.tool,
+      ...redactCall({ call, analysis, decision, home: this.facts.home }),
+    };
+    const reason = explainDecision({ decision, link: this.record(draft, call) });
+    if (isStopped(verdict)) return { objection: { verdict, reason } };
+    return reason ? { context: reason, notice: reason } : {};
+  }
+
+  /** Returns the event's link. */
+  private record(draft: EventDraft, call?: Call): string {
+    const { input, loaded } = this;
+    const couldAsk = input.event === 'before-tool' && AGENTS[input.agent].canAsk;
+    const verdict = draft.verdict === 'ask' && !couldAsk ? 'deny' : draft.verdict;
+    const event = createEvent(
+      { ...draft, verdict },
+      {
+        id: this.runtime.eventId(input, this.events.length),
+        policyVersion: loaded.bundle.policyVersion,
+        agent: input.agent,
+        session: input.sessionId,
+        fingerprint: call && draft.matches.length > 0 ? fingerprintOf(loaded, call) : undefined,
+      },
+    );
+    this.events.push(event);
+    return `${loaded.serverUrl}/audit/${event.id}`;
+  }
+}
+
+/** Another error's message may quote the call, so only its kind is told. */
+function describeFault(error: unknown): string {
+  if (isHandrailError(error)) return error.message;
+  const { name, code } = error as NodeJS.ErrnoException;
+  return `It failed with an unexpected error (${code ?? name}). Run "handrail doctor".`;
+}
+
+/** Blocks where something is still to come. Elsewhere the person is told, since blocking would undo nothing. */
+function answerFault(
+  agent: AgentId,
+  input: HookInput | undefined,
+  cause: string,
+): { answer: Answer; blocked: boolean } {
+  const reason = `Handrail blocked this because it could not check it. ${cause} Do not work around it; tell the user.`;
+  if (!input) return { answer: AGENTS[agent].refuse(reason), blocked: true };
+  const blocked = ['before-tool', 'prompt', 'tool-batch'].includes(input.event);
+  const outcome: Outcome = blocked
+    ? { objection: { verdict: 'deny', reason } }
+    : { notice: `Handrail could not check this ${input.nativeEvent} event. ${cause}` };
+  return { answer: AGENTS[input.agent].answer(input, outcome), blocked };
+}
+
+/** From a hook's payload to its answer, unless the runtime declines it. It never throws: a fault is an answer and an event. */
+export async function runHook(request: HookRequest, runtime: Runtime): Promise<HookResult | undefined> {
+  let input: HookInput | undefined;
+  let loaded: LoadedPolicy | undefined;
+  let run: HookRun | undefined;
+  try {
+    input = readInput(request);
+    if (runtime.declines?.(input)) return undefined;
+    const adapter = AGENTS[input.agent];
+    if (input.event === 'ignored') return { answer: adapter.answer(input, {}), events: [] };
+    loaded = await runtime.policy();
+    run = new HookRun(input, loaded, runtime, request);
+    return { answer: adapter.answer(input, await run.outcome()), events: run.events };
+  } catch (error) {
+    const text = describeFault(error);
+    const { answer, blocked } = answerFault(request.agent, input, text);
+    const origin = { agent: request.agent, session: input?.sessionId, policyVersion: loaded?.bundle.policyVersion };
+    // A stream of displayed text would repeat a lasting fault for every chunk.
+    const fault =
+      input?.event === 'display' ? [] : [incidentEvent(runtime.paths, { kind: 'fault', text, blocked, ...origin })];
+    return { answer, events: [...(run?.events ?? []), ...fault] };
+  }
+}

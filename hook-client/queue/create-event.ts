@@ -1,0 +1,47 @@
+import { randomBytes } from 'node:crypto';
+import { v7 as uuidV7 } from 'uuid';
+import type { AuditEvent } from '@/core/protocol/event';
+import type { EventDraft } from '@/core/protocol/redact-call';
+import { storable } from '@/core/protocol/redaction/scrubber';
+import { redactSecrets } from '@/core/secrets/redact';
+import { CLIENT_VERSION } from '@/hook-client/state/version';
+
+const MAX_LABEL = 512;
+const MAX_MATCHES = 50;
+
+export interface EventOrigin {
+  id?: string;
+  policyVersion?: number;
+  agent?: string;
+  session?: string;
+  fingerprint?: string;
+  dropped?: number;
+}
+
+/** For what an agent says about itself, which redacting the call did not cover. */
+function label(text: string | undefined): string | undefined {
+  return text && storable(redactSecrets(text).slice(0, MAX_LABEL));
+}
+
+/** Completes a draft, whose text and effects are already redacted. */
+export function createEvent(draft: EventDraft, origin: EventOrigin): AuditEvent {
+  return {
+    id: origin.id ?? uuidV7(),
+    time: Date.now(),
+    kind: draft.kind,
+    verdict: draft.verdict,
+    severity: draft.severity,
+    matches: draft.matches.slice(0, MAX_MATCHES),
+    agent: origin.agent,
+    session: label(origin.session),
+    tool: label(draft.tool),
+    repo: draft.repo,
+    branch: draft.branch,
+    folder: draft.folder,
+    fingerprint: origin.fingerprint,
+    dropped: origin.dropped,
+    policyVersion: origin.policyVersion ?? 0,
+    clientVersion: CLIENT_VERSION,
+    detail: { salt: randomBytes(16).toString('hex'), text: draft.text, span: draft.span, effects: draft.effects },
+  };
+}

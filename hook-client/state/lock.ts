@@ -1,0 +1,148 @@
+import {
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { errorCode, parseJson, readIfPresent } from './files';
+
+/**
+ * A lock that a killed process cannot leave behind. Node has no `flock`, and deleting a stale lock
+ * file is a race. So the lock is a folder of numbered turns: the highest number holds it, and a
+ * turn is taken by creating the next number, which only one process can do.
+ */
+export interface Lock {
+  /** Tells those who cannot see this process that it lives. Returns whether the lock is still held. */
+  renew(): boolean;
+  release(): void;
+}
+
+const LEASE_MS = 120_000;
+const RETRY_MS = 25;
+
+const holderSchema = z.object({ host: z.string(), pid: z.int().positive(), started: z.string().optional() });
+type Holder = z.infer<typeof holderSchema>;
+
+/** Where a pid means the same process: on one host, and on Linux in one pid namespace. */
+function thisHost(): string {
+  try {
+    return `${hostname()} ${readlinkSync('/proc/self/ns/pid')}`;
+  } catch {
+    return hostname();
+  }
+}
+
+/** Tells a process from a later one with its pid. It is missing without /proc, and for a zombie. */
+function startTime(pid: number): string | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return fields[0] === 'Z' ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function isAlive(holder: Holder, turnFile: string): boolean {
+  const local = holder.host === thisHost();
+  if (local && holder.started) return startTime(holder.pid) === holder.started;
+  const renewed = statSync(turnFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Math.abs(Date.now() - renewed) < LEASE_MS && (!local || exists(holder.pid));
+}
+
+function turns(folder: string): number[] {
+  try {
+    return readdirSync(folder).map(Number).filter(Number.isInteger);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+function lastTurn(folder: string): number {
+  return Math.max(0, ...turns(folder));
+}
+
+function holderOf(folder: string, turn: number): Holder | undefined {
+  const file = join(folder, String(turn));
+  const holder = parseJson(readIfPresent(file), holderSchema);
+  return holder && isAlive(holder, file) ? holder : undefined;
+}
+
+/** The pid of the process on this host that holds the lock. */
+export function lockHolder(folder: string): number | undefined {
+  const holder = holderOf(folder, lastTurn(folder));
+  return holder?.host === thisHost() ? holder.pid : undefined;
+}
+
+/** A hard link makes the turn appear together with its content, and fails if it is taken. */
+function takeTurn(folder: string, file: string): boolean {
+  const draft = join(folder, `draft-${process.pid}`);
+  const holder: Holder = { host: thisHost(), pid: process.pid, started: startTime(process.pid) };
+  try {
+    rmSync(draft, { force: true });
+    writeFileSync(draft, JSON.stringify(holder));
+    linkSync(draft, file);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function tryLock(folder: string): Lock | undefined {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const turn = lastTurn(folder) + 1;
+  const file = join(folder, String(turn));
+  if (holderOf(folder, turn - 1) || !takeTurn(folder, file)) return undefined;
+  // A slow contender can take a number that was used and cleared meanwhile; a higher one then exists.
+  if (lastTurn(folder) !== turn) return undefined;
+  for (const earlier of turns(folder)) if (earlier < turn) rmSync(join(folder, String(earlier)), { force: true });
+  return {
+    renew() {
+      try {
+        utimesSync(file, new Date(), new Date());
+        return lastTurn(folder) === turn;
+      } catch (error) {
+        return errorCode(error) !== 'ENOENT';
+      }
+    },
+    release() {
+      try {
+        truncateSync(file);
+      } catch (error) {
+        if (errorCode(error) !== 'ENOENT') throw error;
+      }
+    },
+  };
+}
+
+/** Gives `undefined` if another process holds the lock for all of `waitMs`. */
+export async function waitForLock(take: () => Lock | undefined, waitMs: number): Promise<Lock | undefined> {
+  const deadline = performance.now() + waitMs;
+  for (;;) {
+    const lock = take();
+    if (lock || performance.now() >= deadline) return lock;
+    await sleep(RETRY_MS);
+  }
+}

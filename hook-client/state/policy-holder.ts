@@ -1,0 +1,42 @@
+import { fileStamp } from './files';
+import type { Paths } from './paths';
+import { type LoadedPolicy, loadPolicy } from './policy-store';
+import { isOlder } from './trust';
+
+/** Keeps the verified policy in memory, and reads it again whenever its files change. */
+export class PolicyHolder {
+  private held?: LoadedPolicy;
+  private loading?: Promise<LoadedPolicy>;
+  private stamp = '';
+
+  constructor(private readonly paths: Paths) {}
+
+  current(): Promise<LoadedPolicy> {
+    const stamp = fileStamp(this.paths.policy) + fileStamp(this.paths.enrollment);
+    if (!this.loading || stamp !== this.stamp) {
+      this.stamp = stamp;
+      this.loading = this.load();
+    }
+    return this.loading;
+  }
+
+  /** Enforces a newer policy at once, even if the disk will not take it. */
+  adopt(loaded: LoadedPolicy): void {
+    this.loading = Promise.resolve(this.keepNewest(loaded));
+  }
+
+  private keepNewest(loaded: LoadedPolicy): LoadedPolicy {
+    const { held } = this;
+    this.held = held?.mark.deviceId === loaded.mark.deviceId && isOlder(loaded.mark, held.mark) ? held : loaded;
+    return this.held;
+  }
+
+  private async load(): Promise<LoadedPolicy> {
+    try {
+      return this.keepNewest(await loadPolicy(this.paths, this.held));
+    } catch (error) {
+      this.stamp = 'failed';
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import { isHandrailError, messageOf } from '@/core/errors';
+import type { AuditEvent } from '@/core/protocol/event';
+import { queueSize } from '@/hook-client/queue/size';
+import { queueFolders } from '@/hook-client/queue/spool';
+import { fileStamp } from '@/hook-client/state/files';
+import { log } from '@/hook-client/state/log';
+import type { Paths } from '@/hook-client/state/paths';
+import type { PolicyHolder } from '@/hook-client/state/policy-holder';
+import { Device, isRevocation } from './device';
+import { followPolicy } from './installed';
+import { enrolledOrManaged } from './managed';
+import { Recurring } from './recurring';
+import { followStream } from './stream';
+
+const CHECK_IN_MS = 60_000;
+const GATHER_EVENTS_MS = 200;
+const REFRESH_AFTER_BLOCK_MS = 2000;
+const REVOKED_RETRY_MS = 10 * 60_000;
+/** A gap this long between ticks means that the machine slept, and its connections died. */
+const SLEEP_GAP_MS = 15_000;
+
+function retryCap(ms: number): (error: unknown) => number {
+  return (error) => (isRevocation(error) ? REVOKED_RETRY_MS : ms);
+}
+
+/** The daemon's three conversations with the server. None of them is ever awaited by a call. */
+export class BackgroundSync {
+  private readonly checkIn = new Recurring(() => this.withDevice((device) => device.checkIn()), {
+    everyMs: CHECK_IN_MS,
+    retryMs: 2000,
+    maxRetryMs: retryCap(CHECK_IN_MS),
+  });
+  private readonly upload = new Recurring(() => this.flush(), { retryMs: 500, maxRetryMs: retryCap(30_000) });
+  private readonly stream = new Recurring(() => this.withDevice((device) => this.follow(device)), {
+    everyMs: 500,
+    retryMs: 250,
+    maxRetryMs: retryCap(15_000),
+  });
+  private readonly untraced = { count: 0 };
+  private device?: Promise<Device>;
+  private connection?: AbortController;
+  private streaming = false;
+  private stamps = { enrollment: '', queue: '' };
+  private lastTick = Date.now();
+  private lastUploadError = '';
+
+  constructor(
+    private readonly paths: Paths,
+    private readonly holder: PolicyHolder,
+  ) {}
+
+  start(): void {
+    this.tick();
+    for (const job of [this.stream, this.checkIn, this.upload]) job.request();
+  }
+
+  /** Notices what other processes did: a new enrolment, or events from the one-shot client. */
+  tick(): void {
+    const enrollment = fileStamp(this.paths.enrollment);
+    const queue = queueFolders(this.paths).map(fileStamp).join();
+    const slept = Date.now() - this.lastTick > SLEEP_GAP_MS;
+    if (enrollment !== this.stamps.enrollment || slept) {
+      this.device = undefined;
+      this.connection?.abort();
+      for (const job of [this.stream, this.checkIn]) job.retryNow();
+    }
+    if (queue !== this.stamps.queue) this.upload.request();
+    this.stamps = { enrollment, queue };
+    this.lastTick = Date.now();
+  }
+
+  noteCall(events: AuditEvent[], lost: number): void {
+    this.untraced.count += lost;
+    if (events.length + lost === 0) return;
+    this.upload.request(GATHER_EVENTS_MS);
+    // Without the stream, this lets a retry find a fixed rule or a granted exception.
+    if (!this.streaming && events.some(({ verdict }) => verdict === 'deny'))
+      this.checkIn.request(REFRESH_AFTER_BLOCK_MS);
+  }
+
+  private async connect(): Promise<Device> {
+    const { paths } = this;
+    const enrolled = await enrolledOrManaged(paths);
+    const device = new Device(paths, enrolled, this.holder);
+    const loaded = await device.applied();
+    if (loaded) await followPolicy(paths, loaded);
+    return device;
+  }
+
+  private async withDevice<T>(work: (device: Device) => Promise<T>): Promise<T> {
+    this.device ??= this.connect().catch((error) => {
+      this.device = undefined;
+      throw error;
+    });
+    return work(await this.device);
+  }
+
+  private async follow(device: Device): Promise<void> {
+    this.connection = new AbortController();
+    try {
+      await followStream(device, this.connection, {
+        onOpen: () => {
+          this.streaming = true;
+          this.upload.retryNow();
+        },
+        onApplied: () => this.checkIn.retryNow(),
+      });
+    } catch (error) {
+      if (isRevocation(error)) this.checkIn.request();
+      // A stream that was open and then broke is worth reopening at once. A refusal is not.
+      if (!this.streaming || isHandrailError(error)) throw error;
+    } finally {
+      this.streaming = false;
+    }
+  }
+
+  private async flush(): Promise<void> {
+    try {
+      if (queueSize(this.paths).queued + this.untraced.count === 0) return;
+      await this.withDevice((device) => device.flush({ untraced: this.untraced }));
+      this.lastUploadError = '';
+    } catch (error) {
+      if (messageOf(error) !== this.lastUploadError) log(this.paths, `Upload failed: ${messageOf(error)}`);
+      this.lastUploadError = messageOf(error);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import * as z from 'zod';
+import { HandrailError, isHandrailError, messageOf } from '@/core/errors';
+import { type CheckIn, checkInAnswerSchema, DEVICE_ROUTES, uploadAnswerSchema } from '@/core/protocol/device-api';
+import { reportIncident } from '@/hook-client/queue/incidents';
+import { queueSize } from '@/hook-client/queue/size';
+import { type FlushOptions, flushQueue } from '@/hook-client/queue/uploader';
+import type { Enrolled } from '@/hook-client/state/enrollment';
+import { noteSync } from '@/hook-client/state/last-sync';
+import { log } from '@/hook-client/state/log';
+import type { Paths } from '@/hook-client/state/paths';
+import type { PolicyHolder } from '@/hook-client/state/policy-holder';
+import { compileVerified, type LoadedPolicy, readMark, storePolicy } from '@/hook-client/state/policy-store';
+import { isOlder, type Mark, refuseOlder, verifyDelivery } from '@/hook-client/state/trust';
+import { describeInstall, followPolicy } from './installed';
+import { describeMachine } from './machine';
+import { stateProblems } from './problems';
+import { failureDetails, Server } from './server';
+
+/** The delivery is left unread here, so that a malformed one is refused and reported like a forged one. */
+const answerSchema = checkInAnswerSchema.extend({ delivery: z.unknown().optional() });
+const revocationSchema = z.object({ revoked: z.literal(true), delivery: z.unknown().optional() });
+
+/** An enrolled device's dealings with its server, shared by the daemon and `handrail sync`. */
+export class Device {
+  readonly server: Server;
+
+  constructor(
+    private readonly paths: Paths,
+    readonly enrolled: Enrolled,
+    private readonly holder: PolicyHolder,
+  ) {
+    this.server = new Server(enrolled);
+  }
+
+  /** Missing while no cached policy verifies, which loading it has reported. */
+  applied(): Promise<LoadedPolicy | undefined> {
+    return this.holder.current().catch(() => undefined);
+  }
+
+  /** The newest bundle that this device has seen, even if its cached copies are gone. */
+  async newest(): Promise<Mark | undefined> {
+    const held = (await this.applied())?.mark;
+    const stored = readMark(this.paths, this.enrolled.deviceId);
+    return held && stored && isOlder(held, stored) ? stored : (held ?? stored);
+  }
+
+  /**
+   * Verifies and applies what the server sent. `floor` is what the server knew this device to have.
+   * Older than that is tampering; merely overtaken by another answer is not, and is ignored.
+   */
+  async accept(candidate: unknown, floor: Mark | undefined): Promise<Mark> {
+    let loaded: LoadedPolicy;
+    try {
+      const verified = await verifyDelivery(candidate, (await this.newest()) ?? this.enrolled);
+      refuseOlder(verified.mark, floor);
+      loaded = compileVerified(verified, this.enrolled);
+    } catch (error) {
+      throw await this.refuse(messageOf(error));
+    }
+    const newest = await this.newest();
+    if (newest && isOlder(loaded.mark, newest)) return loaded.mark;
+    this.holder.adopt(loaded);
+    await storePolicy(this.paths, loaded).catch((error) => log(this.paths, `Policy not saved: ${messageOf(error)}`));
+    await followPolicy(this.paths, loaded);
+    return loaded.mark;
+  }
+
+  private async refuse(why: string): Promise<HandrailError> {
+    const policyVersion = (await this.applied())?.bundle.policyVersion;
+    const outcome = policyVersion ? ` Policy version ${policyVersion} stays in force.` : '';
+    const text = `A policy from the server was refused. ${why}${outcome}`;
+    reportIncident(this.paths, { kind: 'tamper', text, policyVersion });
+    return new HandrailError('untrusted', text);
+  }
+
+  private async report(): Promise<CheckIn> {
+    const loaded = await this.applied();
+    const { problems, ...install } = describeInstall(this.paths, loaded);
+    return {
+      machine: describeMachine({ ephemeral: this.enrolled.ephemeral }),
+      applied: loaded && {
+        epoch: loaded.mark.epoch,
+        serial: loaded.mark.serial,
+        policyVersion: loaded.bundle.policyVersion,
+      },
+      ...install,
+      problems: [...stateProblems(this.paths, loaded), ...problems].slice(0, 50),
+      skipped: [...new Set(loaded?.policy.skipped.map(({ id }) => id.slice(0, 256)))].slice(0, 100),
+      ...queueSize(this.paths),
+    };
+  }
+
+  /** Returns whether the server sent a bundle. */
+  private async exchange(): Promise<boolean> {
+    const floor = await this.newest();
+    const report = await this.report();
+    const answer = await this.server.post(DEVICE_ROUTES.checkIn, report, answerSchema).catch(async (error) => {
+      const { received, server } = failureDetails(error);
+      if (received?.includes('"delivery"')) throw await this.refuse('It was cut off.');
+      const lastBundle = revocationSchema.safeParse(server).data?.delivery;
+      if (lastBundle) await this.accept(lastBundle, floor);
+      throw error;
+    });
+    if (answer.delivery !== undefined) await this.accept(answer.delivery, floor);
+    noteSync(this.paths, { at: Date.now(), clockSkewMs: Date.now() - answer.serverTime });
+    return answer.delivery !== undefined;
+  }
+
+  /** Reports this device's state and applies a newer bundle, after which it reports again. */
+  async checkIn(): Promise<void> {
+    try {
+      if (await this.exchange()) await this.exchange();
+    } catch (error) {
+      noteSync(this.paths, { error: messageOf(error), revoked: isRevocation(error) });
+      throw error;
+    }
+  }
+
+  flush(options: Pick<FlushOptions, 'waitMs' | 'untraced'>): Promise<number> {
+    return flushQueue({
+      paths: this.paths,
+      deviceId: this.enrolled.deviceId,
+      send: (upload) => this.server.post(DEVICE_ROUTES.events, upload, uploadAnswerSchema),
+      ...options,
+    });
+  }
+}
+
+export function isRevocation(error: unknown): boolean {
+  return isHandrailError(error) && revocationSchema.safeParse(failureDetails(error).server).success;
+}

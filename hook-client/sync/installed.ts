@@ -1,0 +1,19 @@
+import { messageOf } from '@/core/errors';
+import type { CheckIn } from '@/core/protocol/device-api';
+import { checkHealth } from '@/hook-client/doctor/health';
+import { refreshHooks } from '@/hook-client/install/install';
+import { log } from '@/hook-client/state/log';
+import type { Paths } from '@/hook-client/state/paths';
+import type { LoadedPolicy } from '@/hook-client/state/policy-store';
+
+export function describeInstall(
+  paths: Paths,
+  loaded: LoadedPolicy | undefined,
+): Pick<CheckIn, 'mode' | 'agents' | 'problems' | 'otherHooks'> {
+  return checkHealth({ paths, policy: loaded?.policy });
+}
+
+/** A policy may need other hook events. If they cannot be registered, check-ins report the hooks as outdated. */
+export async function followPolicy(paths: Paths, { policy }: LoadedPolicy): Promise<void> {
+  await refreshHooks({ paths, policy }).catch((error) => log(paths, `Hooks not refreshed: ${messageOf(error)}`));
+}

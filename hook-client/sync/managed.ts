@@ -1,0 +1,57 @@
+import { HandrailError, messageOf } from '@/core/errors';
+import type { Delivery } from '@/core/protocol/bundle';
+import {
+  type Enrolled,
+  HOW_TO_ENROL,
+  type ManagedConfig,
+  readEnrollment,
+  readManagedConfig,
+  requireEnrollment,
+} from '@/hook-client/state/enrollment';
+import { writeJson } from '@/hook-client/state/files';
+import { noteSync } from '@/hook-client/state/last-sync';
+import type { Paths } from '@/hook-client/state/paths';
+import { activeEnrollment } from '@/hook-client/state/policy-store';
+import { enrollWithToken, saveEnrollment } from './enroll';
+import { type NetworkOptions, parseServerUrl, resolveNetwork } from './network';
+
+/**
+ * What a managed install keeps in its root-owned folder. A bundle is always some device's, so this
+ * enrols a short-lived one, which leaves the fleet by itself and whose credential is thrown away.
+ */
+export async function prepareManaged({
+  url,
+  token,
+  network: options = {},
+}: {
+  url: string;
+  token: string;
+  network?: NetworkOptions;
+}): Promise<{ config: ManagedConfig; delivery: Delivery }> {
+  const serverUrl = parseServerUrl(url);
+  const network = resolveNetwork(serverUrl, options);
+  const { delivery, mark } = await enrollWithToken({ serverUrl, network }, token, { ephemeral: true });
+  return { config: { serverUrl, network, token: token.trim(), rootFingerprint: mark.rootFingerprint }, delivery };
+}
+
+/** Enrols this user with the machine's token, without a prompt. */
+async function enrollManagedUser(paths: Paths): Promise<Enrolled> {
+  const config = readManagedConfig(paths);
+  if (!config?.token) throw new HandrailError('misconfigured', `This user is not enrolled. ${HOW_TO_ENROL}`);
+  try {
+    // Comes first, so that a home which cannot keep the enrolment does not use up the token on every retry.
+    writeJson(paths.lastSync, {});
+    const previous = readEnrollment(paths);
+    const device = await enrollWithToken(config, config.token);
+    await saveEnrollment(paths, device, previous);
+    return device.enrolled;
+  } catch (error) {
+    noteSync(paths, { error: messageOf(error) });
+    throw error;
+  }
+}
+
+/** The enrolment to talk to the server with. A managed machine's user gets one on first need. */
+export async function enrolledOrManaged(paths: Paths): Promise<Enrolled> {
+  return paths.mode === 'user' ? requireEnrollment(paths) : (activeEnrollment(paths) ?? enrollManagedUser(paths));
+}
