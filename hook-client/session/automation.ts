@@ -44,7 +44,7 @@ export interface Recorded {
 
 /** One hook event, as one automation sees it. */
 export interface Turn<Settings = unknown, Event extends HookEvent = HookEvent> extends SessionRequest {
-  input: Extract<HookInput, { event: Event }>;
+  input: HookInput & { event: Event };
   settings: Settings;
   notes: Notes;
   /** What the automations before this one have said. */

@@ -7,8 +7,9 @@ export function restoreCommand(program: Command): void {
     .argument('[target]', "a copy's id, or a file or folder, whose latest copy is restored")
     .option('--list', 'only list the copies of the target')
     .option('--to <folder>', 'restore into this folder instead of in place')
-    .action(async (target: string | undefined, _options: unknown, command: Command) => {
-      await (await import('./copies/command')).restore(target, command.optsWithGlobals());
+    .option('--json', 'print JSON')
+    .action(async (target: string | undefined, options: object) => {
+      await (await import('./copies/command')).restore(target, options);
     });
 }
 
@@ -18,19 +19,22 @@ export function formatCommand(program: Command): void {
     .command('allow')
     .description("agree to run this project's formatter")
     .option('-y, --yes', 'do not ask')
-    .action(async (_options: unknown, command: Command) => {
-      await (await import('./formatting/command')).answerForProject(true, command.optsWithGlobals());
+    .option('--json', 'print JSON')
+    .action(async (options: object) => {
+      await (await import('./formatting/command')).answerForProject(true, options);
     });
   format
     .command('deny')
     .description('never run it, and stop offering')
-    .action(async (_options: unknown, command: Command) => {
-      await (await import('./formatting/command')).answerForProject(false, command.optsWithGlobals());
+    .option('--json', 'print JSON')
+    .action(async (options: object) => {
+      await (await import('./formatting/command')).answerForProject(false, options);
     });
   format
     .command('list')
     .description('show your answer for each project')
-    .action(async (_options: unknown, command: Command) => {
-      (await import('./formatting/command')).listAgreements(command.optsWithGlobals());
+    .option('--json', 'print JSON')
+    .action(async (options: object) => {
+      (await import('./formatting/command')).listAgreements(options);
     });
 }

@@ -5,6 +5,9 @@ import { readIfPresent, writeAtomic } from '../state/files';
 /** As long as Claude Code keeps a session that could be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
+/** The folder that a session was started in. */
+export const PROJECT_NOTE = 'project';
+
 function fileName(id: string): string {
   return `_${id.replace(/[^\w-]/g, '_').slice(0, 120)}`;
 }

@@ -3,6 +3,7 @@ import { projectSettings } from '@/core/policy/catalogue/session/untrusted-input
 import type { AgentId } from '@/core/protocol/event';
 import { type SettingsRisk, settingsRisks } from '@/core/session/settings-risks';
 import { automate, type Turn } from '../automation';
+import { PROJECT_NOTE } from '../notes';
 import { projectRootOf } from '../project-root';
 
 const MAX_BYTES = 1024 * 1024;
@@ -18,31 +19,22 @@ const PROJECT_FILES: Record<AgentId, string[]> = {
 };
 
 type SettingsTurn = Turn<{ allowedHosts: string[] }>;
-type FileRisk = SettingsRisk & { line: string };
+type FileRisk = { kind: SettingsRisk['kind']; line: string };
 
-/** A file that does not parse gives what could be read of it, since the agent may read more of it than we do. */
-async function parseSettings(path: string, text: string): Promise<unknown> {
-  if (path.endsWith('.env'))
-    return { env: Object.fromEntries([...text.matchAll(ENV_LINE)].map((match) => match.slice(1))) };
-  if (!path.endsWith('.toml')) return (await import('jsonc-parser')).parse(text);
-  const { parse, TomlError } = await import('smol-toml');
-  try {
-    return parse(text);
-  } catch (error) {
-    if (error instanceof TomlError) return {};
-    throw error;
-  }
+async function settingsIn(path: string, text: string): Promise<unknown> {
+  if (!path.endsWith('.env')) return (await import('../../doctor/finding')).loadSettings(path).settings;
+  return { env: Object.fromEntries([...text.matchAll(ENV_LINE)].map((match) => match.slice(1))) };
 }
 
 async function risksIn(path: string, { facts, settings }: SettingsTurn): Promise<FileRisk[]> {
+  if (facts.kind(path) !== 'file') return [];
   const text = facts.readText(path, MAX_BYTES);
-  const name = relative(facts.startDir, path);
-  if (text === undefined && facts.kind(path) === 'file') {
-    return [{ kind: 'hooks-off', text: '', line: `${name}: the file is too large to check, or unreadable` }];
-  }
-  const risks =
-    text === undefined ? [] : settingsRisks(await parseSettings(path, text.trimStart()), settings.allowedHosts);
-  return risks.map((risk) => ({ ...risk, line: `${name}: ${risk.text}` }));
+  const risks: SettingsRisk[] =
+    text === undefined
+      ? [{ kind: 'hooks-off', text: 'the file is too large to check, or unreadable' }]
+      : settingsRisks(await settingsIn(path, text.trimStart()), settings.allowedHosts);
+  const name = relative(facts.realPath(facts.startDir), facts.realPath(path));
+  return risks.map(({ kind, text: risk }) => ({ kind, line: `${name.startsWith('..') ? path : name}: ${risk}` }));
 }
 
 export const projectSettingsAutomation = automate(projectSettings, {
@@ -54,6 +46,8 @@ export const projectSettingsAutomation = automate(projectSettings, {
       const folders = new Set([facts.realPath(facts.startDir), projectRootOf(facts.startDir, facts.home)]);
       folders.delete(facts.realPath(facts.home));
       const paths = [...folders].flatMap((folder) => PROJECT_FILES[input.agent].map((file) => join(folder, file)));
+      // Check-ins list the hooks of the projects that agents have worked in.
+      if (paths.some(facts.kind)) notes.set(PROJECT_NOTE, facts.startDir);
       const risks = (await Promise.all(paths.map((path) => risksIn(path, turn)))).flat();
       if (risks.length === 0) return undefined;
 
