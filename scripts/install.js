@@ -23,6 +23,10 @@ function isInstalled() {
 export function installIfNeeded() {
   if (isInstalled()) return;
   console.log('Installing dependencies…');
-  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund', { cwd: ROOT, stdio: 'inherit', shell: true });
+  const { status } = spawnSync('npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund', {
+    cwd: ROOT,
+    stdio: 'inherit',
+    shell: true,
+  });
   if (status !== 0) process.exit(status ?? 1);
 }
