@@ -58,6 +58,12 @@ export function blocksNothing(policy: CompiledPolicy, audience: Audience): boole
   return observe?.mode === 'enforce' && observe.settings.blockNothing === true && inScope(observe.scope, audience);
 }
 
+export function matchOf(input: { policy: CompiledPolicy; rule: Rule; effect: Effect; context: Context }): Match {
+  const { policy, rule, effect, context } = input;
+  const observed = !rule.locked && blocksNothing(policy, context);
+  return { rule, effect, ...(observed ? { outcome: 'monitored' } : outcomeOf(rule, context)) };
+}
+
 export function decide({
   policy,
   effects,
@@ -74,9 +80,7 @@ export function decide({
       for (const { rule, test } of clauses) {
         if (settled.has(rule) || !test(effect)) continue;
         settled.add(rule);
-        if (!inScope(rule.scope, context)) continue;
-        const observed = !rule.locked && blocksNothing(policy, context);
-        matches.push({ rule, effect, ...(observed ? { outcome: 'monitored' } : outcomeOf(rule, context)) });
+        if (inScope(rule.scope, context)) matches.push(matchOf({ policy, rule, effect, context }));
       }
     }
   }

@@ -1,0 +1,127 @@
+import type { StoredEvent } from '@/core/audit/stored-event';
+import type { Effect } from '@/core/effects/effect';
+import { checkRuleExamples, effectsOf } from '../check/examples';
+import { groupsOf, listOf } from '../condition';
+import { shorten } from '../examples';
+import { escapeGlob } from '../glob';
+import { type Condition, type Example, type Rule, ruleSchema } from '../schema';
+import { WORDED_FIELDS } from '../sentence';
+
+const MAX_ID = 48;
+
+/** Programs that are usually only the setting for the command that matters. */
+const INCIDENTAL = new Set(['cd', 'pushd', 'export', 'set', 'echo', 'printf', 'true', 'sh', 'bash', 'sudo', 'env']);
+
+const MESSAGES: Record<Rule['action'], string> = {
+  deny: 'Your organisation does not let agents do this.',
+  ask: 'Your organisation wants a person to approve this.',
+  warn: 'Your organisation discourages this.',
+  log: 'Your organisation keeps a record of this.',
+};
+
+function detailsOf(effect: Effect): Record<string, string | undefined> {
+  const {
+    program,
+    subcommand: [word] = [],
+    path,
+    projectPath,
+    classes,
+    operation,
+    host,
+    branch,
+    server,
+    tool,
+    format,
+  } = effect;
+  switch (effect.kind) {
+    case 'run':
+      return { program, subcommand: word && /^[a-z][a-z:-]*$/.test(word) ? word : undefined };
+    case 'read':
+    case 'write':
+    case 'delete':
+      return path ? { path: projectPath ? `./${projectPath}` : path } : { class: classes?.at(-1) };
+    case 'network':
+      return host ? { host } : { operation };
+    case 'git':
+      return { operation, branch: operation === 'push' ? branch : undefined };
+    case 'mcp':
+      return { server, tool };
+    case 'secret':
+      return { format };
+    default:
+      return { operation };
+  }
+}
+
+/** A condition that matches this effect and others like it. */
+export function conditionFor(effect: Effect): Condition {
+  const details = Object.entries(detailsOf(effect)).flatMap(([field, text]) =>
+    text ? [[field, escapeGlob(text)]] : [],
+  );
+  return { effect: effect.kind, ...Object.fromEntries(details) };
+}
+
+export function freeId(wanted: string, taken: ReadonlySet<string>): string {
+  let id = wanted;
+  for (let count = 2; taken.has(id); count++) id = `${wanted}-${count}`;
+  return id;
+}
+
+/** Such as `ask-kubectl-prod`. */
+export function suggestId({ action, when }: Pick<Rule, 'action' | 'when'>): string {
+  const [condition = {}] = listOf(when);
+  const words = WORDED_FIELDS.flatMap((field) => {
+    const patterns = condition[field];
+    return patterns === undefined ? [] : groupsOf(patterns).flatMap((group) => group[0] ?? []);
+  });
+  const kind = condition.program === undefined || words.length === 0 ? listOf(condition.effect).slice(0, 1) : [];
+  const slug = [action, ...kind, ...words]
+    .join(' ')
+    .toLowerCase()
+    .replace(/\(\?\w+\)/g, '');
+  return slug
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, MAX_ID)
+    .replace(/-$/, '');
+}
+
+export function suggestMessage(action: Rule['action']): string {
+  return MESSAGES[action];
+}
+
+export function ruleWith(when: Rule['when'], action: Rule['action'] = 'deny'): Rule {
+  return { id: suggestId({ action, when }), when, action, message: suggestMessage(action) };
+}
+
+/** Keeps the example only if it holds: a redacted call may no longer do what the original did. */
+export function withExample(rule: Rule, example: Example | undefined): Rule {
+  const tried = example ? ruleSchema.safeParse({ ...rule, examples: { match: [example] } }).data : undefined;
+  return tried && checkRuleExamples(tried).length === 0 ? tried : rule;
+}
+
+export function mainEffect(effects: Effect[]): Effect | undefined {
+  return effects.find(({ kind, program }) => kind === 'run' && program && !INCIDENTAL.has(program)) ?? effects[0];
+}
+
+export function ruleFromCommand(command: string): Rule | undefined {
+  const effect = mainEffect(effectsOf(command));
+  return effect && withExample(ruleWith(conditionFor(effect)), command);
+}
+
+function exampleFromEvent({ text, branch }: StoredEvent, effect: Effect): Example | undefined {
+  const path = effect.projectPath || effect.path;
+  if (effect.kind === 'mcp') return { mcp: `${effect.server}/${effect.tool}` };
+  if (effect.program || effect.span)
+    return shorten({ command: text, branch: effect.branch && branch ? branch : undefined });
+  if (effect.kind === 'network') return effect.host && { fetch: `https://${effect.host}/` };
+  return path && (effect.kind === 'read' ? { read: path } : { write: path });
+}
+
+/** An event lists the effects that matched a rule first. */
+export function ruleFromEvent(event: StoredEvent): { rule: Rule; example?: Example } | undefined {
+  const effects = event.effects as unknown as Effect[];
+  const effect = event.matches.length > 0 ? effects[0] : mainEffect(effects);
+  if (!effect) return undefined;
+  const example = exampleFromEvent(event, effect);
+  return { rule: withExample(ruleWith(conditionFor(effect)), example), example };
+}
