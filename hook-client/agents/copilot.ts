@@ -96,9 +96,10 @@ function parse(raw: unknown): HookInput {
   const { sessionId = '', cwd, timestamp, transcriptPath } = readEnvelope(payload);
   // A payload with none of the telling fields is read as a tool call, and so is refused.
   const nativeEvent = EVENT_BY_FIELD.find(([field]) => isRecord(payload) && field in payload)?.[1] ?? 'preToolUse';
-  const occurrence =
-    timestamp === undefined ? undefined : `${sessionId} ${nativeEvent} ${new Date(timestamp).getTime()}`;
   const body = readBody(EVENTS, nativeEvent, payload);
+  // Calls made together share a timestamp, so the arguments tell them apart.
+  const call = body.event === 'before-tool' ? JSON.stringify(body.toolInput ?? body.call) : '';
+  const occurrence = timestamp ? `${sessionId} ${nativeEvent} ${new Date(timestamp).getTime()} ${call}` : undefined;
   return { agent: 'copilot', nativeEvent, sessionId, cwd, transcriptPath, occurrence, ...body };
 }
 

@@ -1,7 +1,7 @@
 import { isHandrailError } from '@/core/errors';
 import { isRecord } from '@/core/policy/understood';
 import { checkedJson, valueAt } from '@/hook-client/install/json-text';
-import type { Site } from '@/hook-client/install/registrar';
+import type { Environment, Site } from '@/hook-client/install/registrar';
 import { readSettings } from '@/hook-client/install/settings-file';
 import { parseToml } from '@/hook-client/install/toml-text';
 
@@ -17,7 +17,7 @@ export interface Finding {
 export interface Surroundings {
   home: string;
   project?: string;
-  env: NodeJS.ProcessEnv;
+  env: Environment;
 }
 
 /** The ways in which one agent can be registered and yet not call its hooks. */

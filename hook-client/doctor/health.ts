@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@/core/errors';
-import type { CompiledPolicy } from '@/core/policy/compile';
+import type { DevicePolicy } from '@/hook-client/install/wanted';
 import { AGENT_NAMES } from '@/core/protocol/agent-support';
 import type { CheckIn } from '@/core/protocol/device-api';
 import type { AgentId } from '@/core/protocol/event';
@@ -96,9 +96,9 @@ function checkSite(site: Site, setup: Setup | undefined, around: Surroundings): 
 }
 
 /** Each place where hooks were registered, and each agent on the machine that has none. */
-export function checkSites(paths: Paths, policy: CompiledPolicy | undefined, around: Surroundings): SiteHealth[] {
+export function checkSites(paths: Paths, device: DevicePolicy | undefined, around: Surroundings): SiteHealth[] {
   const record = readRecord(paths);
-  const setup = policy && setupOf(paths, policy, record);
+  const setup = device && setupOf(paths, device, record);
   const siteOf = (agent: AgentId): Site =>
     paths.mode === 'managed' ? managedSite(agent) : userSite(agent, paths.home, around.env);
   // Without the user's environment, a default folder says nothing about an agent that was registered in another.
@@ -110,13 +110,7 @@ export function checkSites(paths: Paths, policy: CompiledPolicy | undefined, aro
 }
 
 /** What a check-in says about the hooks. It never throws, since a check-in must go out all the more when they are broken. */
-export function checkHealth({
-  paths,
-  policy,
-}: {
-  paths: Paths;
-  policy?: CompiledPolicy;
-}): Pick<CheckIn, 'mode' | 'agents' | 'problems'> {
+export function checkHealth({ paths, policy, teams = [] }: Partial<DevicePolicy> & { paths: Paths }): Pick<CheckIn, 'mode' | 'agents' | 'problems'> {
   const report = (agents: AgentId[], findings: Finding[]): ReturnType<typeof checkHealth> => ({
     mode: paths.mode,
     agents: [...new Set(agents)],
@@ -129,7 +123,7 @@ export function checkHealth({
       })),
   });
   try {
-    const sites = checkSites(paths, policy, { home: paths.home, env: {} });
+    const sites = checkSites(paths, policy && { policy, teams }, { home: paths.home, env: {} });
     const named = sites.flatMap(({ site, findings }) =>
       findings.map((finding) => ({ ...finding, message: `${AGENT_NAMES[site.agent]}: ${finding.message}` })),
     );

@@ -20,6 +20,8 @@ const EVENT_NAMES = {
   notification: ['Notification'],
 };
 
+export const ALL_EVENTS = Object.keys(EVENT_NAMES) as HookEvent[];
+
 /** Tools whose input is short. The second matcher is the exact opposite of the first, so every tool has one hook. */
 const SMALL_TOOLS = 'Bash|Monitor|Read|Grep|Glob';
 const TOOL_MATCHERS: [InputSize, string][] = [

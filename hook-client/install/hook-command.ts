@@ -2,7 +2,8 @@ import { relative } from 'node:path';
 import type { AgentId } from '@/core/protocol/event';
 import type { HookEvent } from '@/hook-client/agents/hook';
 import { shellQuote } from '@/hook-client/relay/client-files';
-import type { InputSize, Paths } from '@/hook-client/state/paths';
+import { placeArgument } from '@/hook-client/hook/arguments';
+import type { InputSize } from '@/hook-client/state/paths';
 import type { Setup } from './registrar';
 
 /** Long enough for the relay to give up on a stuck daemon and start Node on a busy machine. */
@@ -14,10 +15,6 @@ export const TRAVELLING_SCRIPT = 'handrail-remove-hooks.sh';
 /** The events at which a hook that fails must block. At a finish, blocking would keep the agent working. */
 export function isGate(event: HookEvent): boolean {
   return event === 'before-tool' || event === 'prompt';
-}
-
-export function placeFlag(paths: Paths): string {
-  return paths.mode === 'managed' ? `--managed=${paths.install.root}` : `--home=${paths.home}`;
 }
 
 function shellPath(path: string, { paths, portable }: Setup): string {
@@ -41,7 +38,7 @@ export function presenceCheck(agent: AgentId, setup: Setup): string {
 }
 
 function oneShotWords(agent: AgentId, node: string, { paths }: Setup): string[] {
-  return [node, paths.install.launcher, 'hook', '--agent', agent, placeFlag(paths)];
+  return [node, paths.install.launcher, 'hook', '--agent', agent, placeArgument(paths)];
 }
 
 /** Claude Code runs hooks with Git Bash on Windows; Gemini CLI and Copilot with PowerShell; Codex with either or cmd. */

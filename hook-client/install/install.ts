@@ -1,5 +1,4 @@
 import { chmodSync } from 'node:fs';
-import type { CompiledPolicy } from '@/core/policy/compile';
 import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
 import { deployClient } from '@/hook-client/relay/deploy';
 import { writeAtomic } from '@/hook-client/state/files';
@@ -11,14 +10,13 @@ import type { Setup, Site } from './registrar';
 import { removalScript } from './removal-script';
 import { relayFailure } from './self-test';
 import { distinctSites, foundAgents, isRegistered, managedSite, userSite } from './sites';
-import { wantedBy } from './wanted';
+import { type DevicePolicy, wantedBy } from './wanted';
 
 /** Sees the changes before any is made, and says whether to go on. */
 export type Review = (plans: SitePlan[]) => Promise<boolean>;
 
-export interface InstallOptions {
+export interface InstallOptions extends DevicePolicy {
   paths: Paths;
-  policy: CompiledPolicy;
   /** By default Claude Code and the other agents that are found; in a managed install, all of them. */
   agents?: AgentId[];
   portable?: boolean;
@@ -27,8 +25,8 @@ export interface InstallOptions {
   /** The Node that hooks run on. It defaults to the running one. */
   node?: string;
   review?: Review;
-  /** Runs once the changes are agreed, before the client is put in place. */
-  prepare?: () => void;
+  /** Runs once the client is in place, before any agent is told of it. */
+  prepare?: () => Promise<void>;
 }
 
 export interface Result {
@@ -38,11 +36,11 @@ export interface Result {
   relayFailure?: string;
 }
 
-export function setupOf(paths: Paths, policy: CompiledPolicy, record: InstallRecord, portable = false): Setup {
+export function setupOf(paths: Paths, device: DevicePolicy, record: InstallRecord, portable = false): Setup {
   return {
     paths,
     platform: process.platform,
-    wanted: wantedBy(policy, paths.mode === 'managed'),
+    wanted: wantedBy(device, paths.mode === 'managed'),
     oneShotNode: record.oneShot ? (record.node ?? process.execPath) : undefined,
     portable,
     lockHooks: record.lockHooks ?? false,
@@ -72,23 +70,25 @@ function install(paths: Paths, record: InstallRecord, plans: SitePlan[]): SitePl
 
 /** Puts the client in place and registers it. One agent's unreadable settings do not hold up the others. */
 export async function installHooks(options: InstallOptions): Promise<Result> {
-  const { paths, policy, review, node = process.execPath } = options;
+  const { paths, review, node = process.execPath } = options;
   const record = { ...readRecord(paths), node };
   record.lockHooks = options.lockHooks ?? record.lockHooks;
-  record.oneShot = options.oneShot ?? record.oneShot ?? process.platform === 'win32';
+  // Windows has no FIFOs for the relay.
+  const oneShot = options.oneShot || process.platform === 'win32';
+  record.oneShot ||= oneShot;
   const plan = (): SitePlan[] => {
-    const setup = setupOf(paths, policy, record, options.portable);
+    const setup = setupOf(paths, options, record, options.portable);
     return sitesFor(options, record.sites).map((site) => planSite(site, setup));
   };
 
   const proposed = plan();
   if (review && !(await review(proposed))) return { applied: false, plans: proposed };
-  options.prepare?.();
   deployClient(paths, { node });
-  const failure = options.oneShot ? undefined : await relayFailure(paths);
+  const failure = oneShot ? undefined : await relayFailure(paths);
   // The daemon that the self-test started may have refreshed the hooks meanwhile, so they are planned anew.
   Object.assign(record, readRecord(paths), { node, lockHooks: record.lockHooks });
-  record.oneShot = options.oneShot || failure !== undefined;
+  record.oneShot = oneShot || failure !== undefined;
+  await options.prepare?.();
   return { applied: true, plans: install(paths, record, plan()), relayFailure: failure };
 }
 
@@ -115,14 +115,14 @@ export async function uninstallHooks(options: { paths: Paths; agents?: AgentId[]
  * Brings the registrations in line with a new policy. Hooks that someone has taken out stay out, and
  * check-ins report it. Under a managed install the user's own go, as each call would be judged twice.
  */
-export async function refreshHooks({ paths, policy }: Pick<InstallOptions, 'paths' | 'policy'>): Promise<void> {
+export async function refreshHooks({ paths, ...device }: DevicePolicy & { paths: Paths }): Promise<void> {
   const record = readRecord(paths);
   const registered = record.sites.filter(isRegistered);
   if (paths.mode === 'managed') {
     await uninstallHooks({ paths: userPaths(paths.home), agents: registered.map(({ agent }) => agent) });
     return;
   }
-  const setup = setupOf(paths, policy, record);
+  const setup = setupOf(paths, device, record);
   const plans = registered.map((site) => planSite(site, setup)).filter((plan) => changesOf(plan).length > 0);
   if (plans.length > 0) install(paths, record, plans);
 }

@@ -4,6 +4,8 @@ import type { Paths } from '@/hook-client/state/paths';
 import type { HookTable } from './json-hooks';
 import type { Wanted } from './wanted';
 
+export type Environment = Record<string, string | undefined>;
+
 /** One place where an agent reads its settings. */
 export interface Site {
   agent: AgentId;
@@ -38,7 +40,7 @@ export interface Edit {
 export type Editor = (path: string, kind: Edit['kind'], next: (text?: string) => string | undefined) => Edit;
 
 export interface Registrar {
-  userFolder(home: string, env: NodeJS.ProcessEnv): string;
+  userFolder(home: string, env: Environment): string;
   managedFolders: { linux: string; darwin?: string; win32: string };
   /** The file whose hooks call Handrail. */
   hooksFile(site: Site): string;

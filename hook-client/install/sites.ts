@@ -8,7 +8,7 @@ import { copilotRegistrar } from './copilot';
 import { geminiRegistrar } from './gemini';
 import { checkedJson } from './json-text';
 import { holdsOurs } from './marker';
-import type { Registrar, Site } from './registrar';
+import type { Environment, Registrar, Site } from './registrar';
 import { readSettings } from './settings-file';
 
 export const REGISTRARS: Record<AgentId, Registrar> = {
@@ -18,7 +18,7 @@ export const REGISTRARS: Record<AgentId, Registrar> = {
   copilot: copilotRegistrar,
 };
 
-export function userSite(agent: AgentId, home: string, env: NodeJS.ProcessEnv): Site {
+export function userSite(agent: AgentId, home: string, env: Environment): Site {
   return { agent, folder: REGISTRARS[agent].userFolder(home, env), managed: false, denyRules: [] };
 }
 
@@ -28,14 +28,14 @@ export function managedSite(agent: AgentId, platform: NodeJS.Platform = process.
   return { agent, folder: folder ?? folders.linux, managed: true, denyRules: [] };
 }
 
-export function programOf(agent: AgentId, env: NodeJS.ProcessEnv): string | undefined {
+export function programOf(agent: AgentId, env: Environment): string | undefined {
   const names = process.platform === 'win32' ? [`${agent}.exe`, `${agent}.cmd`] : [agent];
   const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
   return folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
 }
 
 /** The agents that have a settings folder or are on the PATH. */
-export function foundAgents(home: string, env: NodeJS.ProcessEnv): AgentId[] {
+export function foundAgents(home: string, env: Environment): AgentId[] {
   return AGENT_IDS.filter((agent) => existsSync(userSite(agent, home, env).folder) || programOf(agent, env));
 }
 

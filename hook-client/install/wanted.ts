@@ -1,32 +1,37 @@
-import { nativeDenyPaths } from '@/core/policy/catalogue/tools/native-deny';
+import { inScope } from '@/core/policy/scope';
+import { nativeDeny } from '@/core/policy/catalogue/tools/native-deny';
 import type { CompiledPolicy } from '@/core/policy/compile';
 import type { HookEvent } from '@/hook-client/agents/hook';
 import { type NeededHooks, neededHooks } from '@/hook-client/session/needed-hooks';
+import { ALL_EVENTS } from './claude-hooks';
+
+/** A policy, and the teams of the device that it is for. */
+export interface DevicePolicy {
+  policy: CompiledPolicy;
+  teams: string[];
+}
 
 /** What a policy needs in the agents' settings. */
 export interface Wanted extends NeededHooks {
   denyPaths: string[];
 }
 
-export const ALL_EVENTS: HookEvent[] = [
-  'before-tool',
-  'after-tool',
-  'tool-batch',
-  'prompt',
-  'display',
-  'session-start',
-  'session-end',
-  'compact',
-  'finish',
-  'config-change',
-  'notification',
-];
+/** A rule in the settings holds in every repository and always refuses, so it stands only for a guard that does too. */
+function nativeDenyPaths(policy: CompiledPolicy, teams: string[]): string[] {
+  const state = policy.guards.get(nativeDeny.id);
+  const applies = state?.mode === 'enforce' && inScope(state.scope, { teams });
+  return applies ? (state.settings.paths as string[]) : [];
+}
 
-/** Users cannot change a managed registration when the policy changes, so it covers every event from the start. */
-export function wantedBy(policy: CompiledPolicy, managed: boolean): Wanted {
-  const { events, promptHooks } = neededHooks(policy);
-  const denyPaths = nativeDenyPaths(policy.guards);
+/**
+ * A managed registration serves users of any team, and they cannot change it when the policy changes.
+ * So it covers every event from the start, and holds nothing that is scoped to a team.
+ */
+export function wantedBy({ policy, teams: own }: DevicePolicy, managed: boolean): Wanted {
+  const teams = managed ? [] : own;
+  const { events, promptHooks } = neededHooks(policy, teams);
+  const denyPaths = nativeDenyPaths(policy, teams);
   // Claude Code reports the calls that its own rules refused only after the batch.
   const refusals: HookEvent[] = denyPaths.length > 0 ? ['tool-batch'] : [];
-  return { events: managed ? ALL_EVENTS : ['before-tool', 'prompt', ...refusals, ...events], promptHooks, denyPaths };
+  return { events: managed ? ALL_EVENTS : ['prompt', ...refusals, ...events], promptHooks, denyPaths };
 }

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { GuardState } from '../../guard-state';
 import { defineGuard } from '../guard';
 import { patternList } from './settings';
 
@@ -7,7 +6,7 @@ export const nativeDeny = defineGuard({
   id: 'native-deny',
   title: 'Off-limits paths',
   description:
-    "No agent may read or change these paths. They are also written into Claude Code's own deny rules, which hold even with its hooks off and so take no exceptions. With a scope, or in monitor mode, only the hook applies them.",
+    "No agent may read or change these paths. They are also written into Claude Code's own deny rules, which hold even with its hooks off and so take no exceptions. Scoped to repositories, or in monitor mode, only the hook applies them.",
   group: 'tools',
   stops: ['Reading, writing or deleting a listed path', 'An @mention or CLAUDE.md import of one'],
   allows: ['Every other path'],
@@ -38,9 +37,3 @@ export const nativeDeny = defineGuard({
         ],
 });
 
-/** A rule in the user's settings applies everywhere and always refuses, so it stands only for a guard that does too. */
-export function nativeDenyPaths(guards: Map<string, GuardState>): string[] {
-  const state = guards.get(nativeDeny.id);
-  const scoped = Boolean(state?.scope?.teams?.length || state?.scope?.repos?.length);
-  return state?.mode === 'enforce' && !scoped ? nativeDeny.settings.parse(state.settings).paths : [];
-}

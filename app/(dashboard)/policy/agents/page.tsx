@@ -1,0 +1,67 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { type SupportRow, SupportTable } from '@/components/agents/support-table';
+import { Card } from '@/components/ui/card';
+import { plural } from '@/components/ui/format';
+import { needsOfGuard, needsOfRule } from '@/core/policy/agent-needs';
+import { GUARDS } from '@/core/policy/catalogue/guards';
+import { resolveGuard } from '@/core/policy/guard-state';
+import type { Mode, Policy } from '@/core/policy/schema';
+import { ABILITIES, type Ability, AGENT_NAMES, supportOfAll, TESTED_VERSIONS } from '@/core/protocol/agent-support';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { pageActor } from '@/server/auth/page';
+import { getPolicy } from '@/server/policy/read';
+
+export const metadata: Metadata = { title: 'Agents' };
+
+const MAX_RULE_ROWS = 100;
+const VERSIONS = AGENT_IDS.map((agent) => `${AGENT_NAMES[agent]} ${TESTED_VERSIONS[agent]}`).join(', ');
+
+function rowsFor(id: string, title: string, mode: Mode | undefined, needs: Ability[]): SupportRow[] {
+  if (mode === 'off') return [];
+  // Monitoring only records, so it does not matter whether the agent could ask or warn.
+  const relevant = mode === 'monitor' ? needs.filter((need) => need !== 'ask' && need !== 'warn') : needs;
+  return [{ title, href: `/policy/rules/${encodeURIComponent(id)}`, monitored: mode === 'monitor', needs: relevant }];
+}
+
+function hasGap({ needs }: SupportRow): boolean {
+  return AGENT_IDS.some((agent) => supportOfAll(agent, needs).level !== 'full');
+}
+
+function OwnRules({ policy }: { policy: Policy }): ReactNode {
+  const rows = policy.rules.flatMap((rule) => rowsFor(rule.id, rule.id, rule.mode, needsOfRule(rule)));
+  if (rows.length === 0) return null;
+  const gaps = rows.filter(hasGap);
+  const shown = [...gaps, ...rows.filter((row) => !hasGap(row))].slice(0, MAX_RULE_ROWS);
+  const summary = `${rows.length - gaps.length} of ${plural(rows.length, 'rule')} work the same in every agent.`;
+  const cut = shown.length < rows.length ? ` The first ${MAX_RULE_ROWS} are shown, starting with those that do not.` : '';
+  return (
+    <Card flush title="Your rules" description={summary + cut}>
+      <SupportTable subject="Rule" rows={shown} />
+    </Card>
+  );
+}
+
+export default async function AgentsPage(): Promise<ReactNode> {
+  const { version, policy } = await getPolicy(await pageActor('policy:read'));
+  const guards = GUARDS.flatMap((guard) => {
+    const state = resolveGuard(guard, policy.guards[guard.id]);
+    return rowsFor(guard.id, guard.title, state.mode, needsOfGuard(state));
+  });
+  const abilities = Object.entries(ABILITIES).map(([ability, title]) => ({ title, needs: [ability as Ability] }));
+  return (
+    <>
+      <Card flush title="Guards" description={`What each agent enforces of published version ${version}.`}>
+        <SupportTable subject="Guard" rows={guards} />
+      </Card>
+      <OwnRules policy={policy} />
+      <Card
+        flush
+        title="What each agent allows"
+        description={`Run on Linux with ${VERSIONS}. Support for macOS and Windows is built from the agents' documentation.`}
+      >
+        <SupportTable subject="Ability" rows={abilities} />
+      </Card>
+    </>
+  );
+}

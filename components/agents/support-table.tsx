@@ -1,0 +1,68 @@
+import { clsx } from 'clsx';
+import { Check, CircleMinus, TriangleAlert } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { type Ability, AGENT_NAMES, type Support, supportOfAll } from '@/core/protocol/agent-support';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { Badge } from '../ui/badge';
+import { Table, Td, Th, Tr } from '../ui/table';
+
+export interface SupportRow {
+  title: string;
+  href?: string;
+  monitored?: boolean;
+  needs: Ability[];
+}
+
+const LEVELS = {
+  full: { Icon: Check, label: 'Yes', colour: 'text-success' },
+  partial: { Icon: TriangleAlert, label: 'Partly', colour: 'text-warning' },
+  none: { Icon: CircleMinus, label: 'No', colour: 'text-danger' },
+};
+
+function SupportCell({ support }: { support: Support }): ReactNode {
+  const { Icon, label, colour } = LEVELS[support.level];
+  return (
+    <Td className="align-top">
+      <span className="flex items-center gap-1.5">
+        <Icon aria-hidden className={clsx('size-3.5 shrink-0', colour)} />
+        {label}
+      </span>
+      {support.level !== 'full' && <span className="mt-0.5 block text-muted text-xs">{support.note}</span>}
+    </Td>
+  );
+}
+
+export function SupportTable({ subject, rows }: { subject: string; rows: SupportRow[] }): ReactNode {
+  return (
+    <Table label={`${subject} by agent`} className="min-w-[46rem] table-fixed">
+      <thead>
+        <tr>
+          <Th className="w-[24%]">{subject}</Th>
+          {AGENT_IDS.map((agent) => (
+            <Th key={agent}>{AGENT_NAMES[agent]}</Th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ title, href, monitored, needs }) => (
+          <Tr key={href ?? title}>
+            <th scope="row" className="break-words py-2 pr-3 pl-4 align-top font-medium">
+              {href ? (
+                <Link href={href} prefetch={false} className="hover:underline">
+                  {title}
+                </Link>
+              ) : (
+                title
+              )}
+              {monitored && <Badge className="ml-2">monitor</Badge>}
+            </th>
+            {AGENT_IDS.map((agent) => (
+              <SupportCell key={agent} support={supportOfAll(agent, needs)} />
+            ))}
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,37 @@
+import type { Ability } from '@/core/protocol/agent-support';
+import { listOf } from './condition';
+import { type GuardState, guardRules } from './guard-state';
+import type { Action, Rule } from './schema';
+
+const BY_ACTION: Record<Action, Ability> = { deny: 'deny', ask: 'ask', warn: 'warn', log: 'deny' };
+
+/** What a guard needs of an agent beyond what its rules do. */
+export const AUTOMATION_NEEDS: Record<string, Ability[]> = {
+  'native-deny': ['nativeDeny'],
+  'output-secrets': ['redactOutput'],
+  'display-secrets': ['redactDisplay'],
+  'prompt-secrets': ['prompt'],
+  'prompt-injection': ['afterTool'],
+  'project-settings': ['settings'],
+  'rewrite-calls': ['rewrite'],
+  'finish-checks': ['finish'],
+  'model-rules': ['modelJudged'],
+  'session-context': ['context'],
+  'keep-copies': ['deny'],
+  'format-after-edit': ['afterTool'],
+  'desktop-notifications': ['notify'],
+  observe: ['deny'],
+};
+
+export function needsOfRule({ action, when }: Rule): Ability[] {
+  // A condition that names a program or a trait is about a command, not about the agent's own web tools.
+  const coversWebTools = listOf(when).some(
+    ({ effect, host, program, trait }) => (host !== undefined || listOf(effect).includes('network')) && !program && !trait,
+  );
+  return coversWebTools ? [BY_ACTION[action], 'fetch'] : [BY_ACTION[action]];
+}
+
+export function needsOfGuard(state: GuardState): Ability[] {
+  const rules = guardRules(state).filter(({ mode }) => mode !== 'off');
+  return [...(AUTOMATION_NEEDS[state.guard.id] ?? []), ...rules.flatMap(needsOfRule)];
+}

@@ -1,0 +1,62 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { HandrailError, messageOf } from '@/core/errors';
+import type { AgentId } from '@/core/protocol/event';
+import { stopDaemon } from '@/hook-client/daemon/control';
+import { uninstallHooks } from '@/hook-client/install/install';
+import { uninstallManaged } from '@/hook-client/install/managed';
+import { readRecord, recordPath } from '@/hook-client/install/record';
+import { printResult, type ReportOptions, reviewChanges } from '@/hook-client/install/report';
+import { queueSize } from '@/hook-client/queue/size';
+import { readEnrollment } from '@/hook-client/state/enrollment';
+import { currentPaths, type Paths } from '@/hook-client/state/paths';
+import { PolicyHolder } from '@/hook-client/state/policy-holder';
+import { ownsRunFolder } from '@/hook-client/state/run-folder';
+import { Device } from '@/hook-client/sync/device';
+import { plain, plural, print, printNote } from './output';
+import { syncDevice } from './sync';
+
+interface Options extends ReportOptions {
+  agent?: AgentId[];
+  managed?: boolean;
+  purge?: boolean;
+}
+
+/** Lets the dashboard show the change at once. The change itself stands whether or not the server can be reached. */
+export async function reportToServer(paths: Paths): Promise<void> {
+  try {
+    const enrolled = readEnrollment(paths);
+    if (enrolled) await syncDevice(new Device(paths, enrolled, new PolicyHolder(paths)));
+  } catch (error) {
+    printNote(`The server could not be told: ${plain(messageOf(error))}`);
+  }
+}
+
+/** Returns what is left, in words. Events that have not been delivered are never deleted. */
+async function removeClient(paths: Paths, purge = false): Promise<string> {
+  const { install } = paths;
+  await stopDaemon(paths);
+  const { queued } = queueSize(paths);
+  const added = [install.client, dirname(install.relay('claude', 'small')), install.repairScript, recordPath(paths)];
+  const unused = queued > 0 ? added : [...added, ...(purge ? [paths.state] : []), ...(ownsRunFolder(paths) ? [paths.run] : [])];
+  for (const path of unused) rmSync(path, { recursive: true, force: true });
+  if (queued > 0) return `${paths.state} stays, since it holds ${plural(queued, 'event')} to deliver with "handrail sync".`;
+  return purge ? `Deleted ${paths.state}.` : `The enrolment stays in ${paths.state}; --purge deletes it.`;
+}
+
+export async function uninstall(options: Options): Promise<void> {
+  const shared = { agents: options.agent, review: reviewChanges(options) };
+  if (options.managed) return printResult(await uninstallManaged(shared), 'hooks removed from', options);
+  const paths = currentPaths();
+  if (paths.mode === 'managed') {
+    throw new HandrailError('forbidden', 'This machine has a managed install. Only "sudo handrail uninstall --managed" removes it.');
+  }
+  const result = await uninstallHooks({ paths, ...shared });
+  printResult(result, 'hooks removed from', options);
+  if (!result.applied) return;
+  await reportToServer(paths);
+  // Hooks that could not be taken out would block every call if their client went.
+  if (readRecord(paths).sites.length > 0 || result.plans.some(({ problem }) => problem)) return;
+  const left = await removeClient(paths, options.purge);
+  if (!options.json) print(`${result.plans.length > 0 ? 'Restart any agent that is running.' : 'No hooks were registered.'} ${left}`);
+}

@@ -1,0 +1,72 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { isStopped } from '@/core/policy/decide';
+import { judge } from '@/core/policy/judge';
+import { isRecord } from '@/core/policy/understood';
+import type { AgentId } from '@/core/protocol/event';
+import { diskFacts } from '@/hook-client/disk-facts';
+import { contextOf } from '@/hook-client/hook/context';
+import { TIMEOUT_SECONDS } from '@/hook-client/install/hook-command';
+import { handlersOf } from '@/hook-client/install/json-hooks';
+import { isOurs } from '@/hook-client/install/marker';
+import type { Site } from '@/hook-client/install/registrar';
+import { REGISTRARS } from '@/hook-client/install/sites';
+import type { Paths } from '@/hook-client/state/paths';
+import type { LoadedPolicy } from '@/hook-client/state/policy-store';
+import { type Finding, fail, installCommand, ok, settingAt, warn } from './finding';
+
+/** No such program exists, and the guard `test-block` denies it. */
+const COMMAND = 'handrail-test-block';
+
+const BEFORE_SHELL: Record<AgentId, [event: string, tool: string]> = {
+  claude: ['PreToolUse', 'Bash'],
+  codex: ['PreToolUse', 'Bash'],
+  gemini: ['BeforeTool', 'run_shell_command'],
+  copilot: ['preToolUse', 'bash'],
+};
+
+function payloadFor(agent: AgentId, cwd: string): unknown {
+  const [event, tool] = BEFORE_SHELL[agent];
+  const [session, input] = [`doctor-${randomUUID()}`, { command: COMMAND }];
+  return agent === 'copilot'
+    ? { sessionId: session, cwd, toolName: tool, toolArgs: input }
+    : { session_id: session, cwd, hook_event_name: event, tool_name: tool, tool_input: input };
+}
+
+function windowsShell(agent: AgentId): string | boolean {
+  if (agent === 'codex') return true;
+  return agent === 'claude' ? (process.env.CLAUDE_CODE_GIT_BASH_PATH ?? 'bash.exe') : 'powershell.exe';
+}
+
+/** The hook as the settings file has it. Under the plugin the settings have none, and the plugin calls the relay. */
+function registeredHook(site: Site, paths: Paths): { command: string; shell: string | boolean } {
+  const entries = settingAt(REGISTRARS[site.agent].hooksFile(site), 'hooks', BEFORE_SHELL[site.agent][0]);
+  const handler = [entries].flat().flatMap(handlersOf).filter(isRecord).find((each) => each.type === 'command' && isOurs(each));
+  if (!handler) return { command: paths.install.relay(site.agent, 'large'), shell: false };
+  const command = String(handler.command ?? handler.bash ?? handler.powershell);
+  return { command, shell: !handler.args && (process.platform !== 'win32' || windowsShell(site.agent)) };
+}
+
+function policyStopsProbe(loaded: LoadedPolicy, home: string, cwd: string): boolean {
+  const call = { kind: 'shell', command: COMMAND, tool: 'Bash', cwd } as const;
+  const facts = diskFacts({ home, tmpDir: tmpdir(), startDir: cwd });
+  return isStopped(judge({ call, facts, policy: loaded.policy, context: contextOf(loaded, call) }).decision.verdict);
+}
+
+/** Runs the registered hook on a harmless call, as the agent would. Gives the link to the event too. */
+export function probeHook(site: Site, paths: Paths, loaded: LoadedPolicy, cwd: string): Finding & { link?: string } {
+  const { command, shell } = registeredHook(site, paths);
+  const started = performance.now();
+  const input = JSON.stringify(payloadFor(site.agent, cwd));
+  const { status, stderr, error } = spawnSync(command, { shell, input, cwd, encoding: 'utf8', timeout: TIMEOUT_SECONDS * 1000 });
+  const took = `${Math.round(performance.now() - started)} ms`;
+  const link = /\S+\/audit\/[0-9a-f-]{36}/.exec(stderr ?? '')?.[0];
+  if (status === 2 && link) return { ...ok('probe', `The hook denied the test call in ${took}`), link };
+  if (status === 0 && !policyStopsProbe(loaded, paths.home, cwd)) {
+    const message = `The hook answered in ${took}, but the policy does not deny the test call, so no denial was shown.`;
+    return warn('probe-unproven', message, 'An admin can enforce the guard "test-block".');
+  }
+  const cause = error?.message ?? (status === 0 ? 'it let the call through' : `status ${status}: ${stderr.trim()}`);
+  return fail('probe-failed', `The hook did not deny the test call properly (${cause}).`, `Run ${installCommand(site.managed)}.`);
+}

@@ -1,0 +1,135 @@
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, parse } from 'node:path';
+import { HandrailError } from '@/core/errors';
+import { type CompiledPolicy, compilePolicy } from '@/core/policy/compile';
+import type { Delivery } from '@/core/protocol/bundle';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { stopDaemon } from '@/hook-client/daemon/control';
+import { type ClientFile, clientFiles } from '@/hook-client/relay/client-files';
+import { type ManagedConfig, readEnrollment, readManagedConfig } from '@/hook-client/state/enrollment';
+import { writeAtomic } from '@/hook-client/state/files';
+import { managedFolder, managedPaths, type Paths, userPaths } from '@/hook-client/state/paths';
+import { loadPolicy } from '@/hook-client/state/policy-store';
+import { verifyDelivery } from '@/hook-client/state/trust';
+import { prepareManaged } from '@/hook-client/sync/managed';
+import type { NetworkOptions } from '@/hook-client/sync/network';
+import { type InstallOptions, installHooks, type Result, setupOf, uninstallHooks } from './install';
+import { editsAt } from './plan';
+import { type InstallRecord, readRecord, recordPath } from './record';
+import { jsonFile } from './registrar';
+import { removalScript } from './removal-script';
+import { managedSite } from './sites';
+
+export interface ManagedOptions extends NetworkOptions, Omit<InstallOptions, 'paths' | 'policy' | 'teams'> {
+  url?: string;
+  token?: string;
+}
+
+/** What every user of the machine starts from. */
+interface Source {
+  config: ManagedConfig;
+  delivery: Delivery;
+  policy: CompiledPolicy;
+}
+
+export function requireRoot(command: string): void {
+  if (!process.getuid || process.getuid() === 0) return;
+  throw new HandrailError('forbidden', `Managed files belong to root. Run "sudo handrail ${command} --managed".`);
+}
+
+/** The server comes from the flags, else from the managed install that is there, else from this user's enrolment. */
+async function findSource(options: ManagedOptions): Promise<Source> {
+  const own = userPaths(homedir());
+  const managed = options.url && options.token ? undefined : readManagedConfig(managedPaths());
+  const enrolled = readEnrollment(own);
+  const url = options.url ?? managed?.serverUrl ?? enrolled?.serverUrl;
+  const token = options.token ?? (options.url ? undefined : managed?.token);
+  if (url && token) {
+    const saved = options.url ? undefined : (managed ?? enrolled)?.network;
+    const { config, delivery } = await prepareManaged({ url, token, network: options, saved });
+    return { config, delivery, policy: compilePolicy((await verifyDelivery(delivery, config)).bundle.policy) };
+  }
+  if (!enrolled || url !== enrolled.serverUrl) {
+    throw new HandrailError('bad-request', "Pass --url and --token: an enrolment token that this machine's users can share.");
+  }
+  const { delivery, policy, mark } = await loadPolicy(own);
+  return { config: { serverUrl: url, rootFingerprint: mark.rootFingerprint, network: enrolled.network }, delivery, policy };
+}
+
+function sourceFiles({ install }: Paths, { config, delivery }: Source): ClientFile[] {
+  return [
+    { path: install.managedPolicy, content: jsonFile(delivery), mode: 0o644 },
+    { path: install.managedConfig, content: jsonFile(config), mode: 0o644 },
+  ];
+}
+
+function writeFiles(files: ClientFile[]): void {
+  for (const { path, content, mode } of files) {
+    writeAtomic(path, content, mode);
+    chmodSync(path, mode);
+  }
+}
+
+/** Returns whether the machine's users can enrol by themselves, beside the result. */
+export async function installManaged(options: ManagedOptions): Promise<Result & { hasToken: boolean }> {
+  requireRoot('install');
+  // Under a stricter umask the users could not read what they must run, and under a laxer one they could change it.
+  process.umask(0o022);
+  const paths = managedPaths();
+  const source = await findSource(options);
+  const prepare = async (): Promise<void> => {
+    // The self-test's daemon would go on to enrol root, who may never use an agent.
+    await stopDaemon(paths);
+    writeFiles(sourceFiles(paths, source));
+  };
+  const result = await installHooks({ ...options, paths, policy: source.policy, teams: [], prepare });
+  return { ...result, hasToken: source.config.token !== undefined };
+}
+
+export async function uninstallManaged(options: Pick<InstallOptions, 'agents' | 'review'>): Promise<Result> {
+  requireRoot('uninstall');
+  const paths = managedPaths();
+  const result = await uninstallHooks({ ...options, paths });
+  if (result.applied && readRecord(paths).sites.length === 0 && !result.plans.some(({ problem }) => problem)) {
+    await stopDaemon(paths);
+    rmSync(paths.install.root, { recursive: true, force: true });
+  }
+  return result;
+}
+
+/** Every file of a managed install on a machine that has no managed settings yet, for an MDM tool to deliver. */
+export async function managedFiles(
+  options: ManagedOptions,
+  platform: NodeJS.Platform,
+): Promise<{ settings: ClientFile[]; client: ClientFile[] }> {
+  if ((platform === 'win32') !== (process.platform === 'win32')) {
+    throw new HandrailError('bad-request', 'Make the files for Windows on Windows, and the others on Linux or macOS.');
+  }
+  const source = await findSource(options);
+  const paths = managedPaths(managedFolder(platform));
+  const sites = (options.agents ?? AGENT_IDS).map((agent) => managedSite(agent, platform));
+  const node = options.node ?? (platform === 'win32' ? process.execPath : '/usr/local/bin/node');
+  const oneShot = options.oneShot || platform === 'win32';
+  // Without --node the relay looks for one, so health checks must not expect it in any one place.
+  const record: InstallRecord = { sites, origins: {}, node: oneShot ? node : options.node, oneShot, lockHooks: options.lockHooks };
+  const setup = { ...setupOf(paths, { policy: source.policy, teams: [] }, record), platform };
+  const edits = sites.flatMap((site) => editsAt(site, setup, () => undefined));
+  return {
+    settings: edits.map(({ path, after = '' }) => ({ path, content: after, mode: 0o644 })),
+    client: [
+      ...clientFiles(paths, { node }),
+      ...sourceFiles(paths, source),
+      { path: recordPath(paths), content: jsonFile(record), mode: 0o644 },
+      { path: paths.install.repairScript, content: removalScript(edits), mode: 0o755 },
+    ],
+  };
+}
+
+/** Lays the files out under `folder` as they go under the root of the disk. */
+export function stageFiles(files: ClientFile[], folder: string): void {
+  const staged = files.map((file) => ({ ...file, path: join(folder, file.path.slice(parse(file.path).root.length)) }));
+  process.umask(0o022);
+  for (const { path } of staged) mkdirSync(dirname(path), { recursive: true });
+  writeFiles(staged);
+}
