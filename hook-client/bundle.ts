@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { pluginHooks } from './plugin/hooks';
 import { readIfPresent, writeAtomic } from './state/files';
 
 export const PACKAGE_FOLDER = fileURLToPath(new URL('.', import.meta.url));
@@ -70,6 +71,8 @@ export async function bundleClient(): Promise<string> {
     define: { BUNDLE_HASHES: JSON.stringify(hashes) },
   });
   emit('relay.sh', readFileSync(join(PACKAGE_FOLDER, 'relay/relay.sh'), 'utf8'));
+  emit('plugin-hook.sh', readFileSync(join(PACKAGE_FOLDER, 'plugin/hook.sh'), 'utf8'), 0o755);
+  emit('plugin-hooks.json', pluginHooks());
   emit('LICENSES.txt', `${readFileSync(join(PACKAGE_FOLDER, '../LICENSE'), 'utf8')}\n\n${licenceNotices(metafiles)}`);
   emit('handrail.cjs', launcher.outputFiles.map((file) => file.text).join(''), 0o755);
   return join(OUTPUT, 'handrail.cjs');

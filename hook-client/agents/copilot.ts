@@ -99,7 +99,8 @@ function parse(raw: unknown): HookInput {
   const body = readBody(EVENTS, nativeEvent, payload);
   // Calls made together share a timestamp, so the arguments tell them apart.
   const call = body.event === 'before-tool' ? JSON.stringify(body.toolInput ?? body.call) : '';
-  const occurrence = timestamp ? `${sessionId} ${nativeEvent} ${new Date(timestamp).getTime()} ${call}` : undefined;
+  const time = new Date(timestamp ?? 0).getTime();
+  const occurrence = time > 0 ? { time, key: `${sessionId} ${nativeEvent} ${time} ${call}` } : undefined;
   return { agent: 'copilot', nativeEvent, sessionId, cwd, transcriptPath, occurrence, ...body };
 }
 

@@ -33,7 +33,7 @@ export type HookInput = HookBody & {
   /** Present when the event comes from a subagent. */
   subagentId?: string;
   /** The same for each hook that one occurrence reaches, in an agent that also loads Claude Code's settings. */
-  occurrence?: string;
+  occurrence?: { time: number; key: string };
 };
 
 /** What Handrail has to say. It can only object or inform: there is no way to allow. */

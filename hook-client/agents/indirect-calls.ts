@@ -102,3 +102,11 @@ export function refusedCalls(input: HookInput): Call[] {
     .filter(({ output }) => typeof output === 'string' && NATIVE_REFUSAL.test(output))
     .map(({ call }) => call);
 }
+
+/** Opens the reason for refusing a prompt, which the person may not connect with any file. */
+export function explainRoute({ tool }: Call): string {
+  if (tool === '@mention') return 'This prompt would send a file by its @mention. Leave out the @ to only name it.\n';
+  return tool === '@import'
+    ? 'An instruction file such as CLAUDE.md imports a file by @path. Remove that import.\n'
+    : '';
+}

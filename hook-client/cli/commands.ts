@@ -1,9 +1,15 @@
 import type { Command } from 'commander';
 import { formatCommand, restoreCommand } from '../session/commands';
 import { declareDeviceCommands } from './device-commands';
+import { declareInstallCommands } from './install-commands';
 
 /**
  * Each entry declares its commands on the program, in the order that help lists them. An entry's
  * action loads its work with `await import(...)`, so that no command pays for another's code.
  */
-export const COMMANDS: ((program: Command) => void)[] = [declareDeviceCommands, restoreCommand, formatCommand];
+export const COMMANDS: ((program: Command) => void)[] = [
+  declareDeviceCommands,
+  declareInstallCommands,
+  restoreCommand,
+  formatCommand,
+];

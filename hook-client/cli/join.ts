@@ -62,7 +62,7 @@ async function activate(paths: Paths, enrolled: Enrolled, loaded: LoadedPolicy, 
     print(`${paint('green', 'Enrolled')} with ${plain(orgName)}${as}, on policy version ${policyVersion}.`);
   const registers = options.install && paths.mode === 'user';
   const result = registers
-    ? await installHooks({ paths, policy: loaded.policy, review: reviewChanges(options) })
+    ? await installHooks({ paths, policy: loaded.policy, teams: loaded.bundle.teams, review: reviewChanges(options) })
     : undefined;
   if (paths.mode === 'managed' || result?.applied) await startDaemon(paths);
   await new Device(paths, enrolled, new PolicyHolder(paths))

@@ -65,7 +65,7 @@ export async function readStatus(paths: Paths): Promise<Status> {
     problems.push({ code: expectsPolicy ? 'no-policy' : 'not-enrolled', message: messageOf(error) });
     return undefined;
   });
-  const health = checkHealth({ paths, policy: loaded?.policy });
+  const health = checkHealth({ paths, policy: loaded?.policy, teams: loaded?.bundle.teams });
   if (loaded?.enrolled) problems.push(...stateProblems(paths, loaded));
   if (expectsPolicy) problems.push(...health.problems);
   const { at, ...lastSync } = readLastSync(paths);

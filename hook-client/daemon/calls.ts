@@ -1,4 +1,3 @@
-import { v7 as uuidV7 } from 'uuid';
 import type { AuditEvent } from '@/core/protocol/event';
 import { type Runtime, runHook } from '@/hook-client/hook/pipeline';
 import { spoolEvent } from '@/hook-client/queue/spool';
@@ -9,10 +8,8 @@ import type { CallHandler } from './slot';
 
 /** Parsing a longer command could hold up other sessions' calls, so it gets a process of its own. */
 const MAX_COMMAND_CHARS = 32 * 1024;
-const REMEMBERED_OCCURRENCES = 64;
 
 export function daemonRuntime(paths: Paths, holder: PolicyHolder): Runtime {
-  const ids = new Map<string, string>();
   return {
     paths,
     policy: () => holder.current(),
@@ -20,13 +17,6 @@ export function daemonRuntime(paths: Paths, holder: PolicyHolder): Runtime {
     limit: (work) => work(),
     declines: (input) =>
       input.event === 'before-tool' && input.call.kind === 'shell' && input.call.command.length > MAX_COMMAND_CHARS,
-    eventId({ occurrence }, index) {
-      if (!occurrence) return undefined;
-      const key = `${occurrence} ${index}`;
-      if (!ids.has(key)) ids.set(key, uuidV7());
-      if (ids.size > REMEMBERED_OCCURRENCES) ids.delete(ids.keys().next().value as string);
-      return ids.get(key);
-    },
   };
 }
 

@@ -67,12 +67,12 @@ function withinTimeLimit<T>(work: () => T): T {
 /** The one-shot path: the same pipeline as the daemon's, for one call on stdin. */
 export async function main(args: string[]): Promise<void> {
   const paths = pathsFrom(args);
-  const eventIds = flag(args, '--event-ids')?.split(',') ?? [];
+  const eventIds = flag(args, '--event-ids')?.split(',').filter(Boolean);
   const runtime: Runtime = {
     paths,
     policy: () => loadPolicy(paths),
     limit: withinTimeLimit,
-    eventId: (_, at) => eventIds[at] || undefined,
+    eventIds,
   };
   if (args.includes('--warm-up')) {
     await warmUp(runtime, 1);

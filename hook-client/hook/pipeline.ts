@@ -8,8 +8,10 @@ import { type Judgement, judge } from '@/core/policy/judge';
 import type { AgentId, AuditEvent } from '@/core/protocol/event';
 import { type EventDraft, redactCall } from '@/core/protocol/redact-call';
 import { AGENTS, readHook } from '@/hook-client/agents/agents';
+import { nameMcpServer } from '@/hook-client/agents/copilot-mcp';
 import type { Answer, HookInput, Outcome } from '@/hook-client/agents/hook';
-import { indirectCalls } from '@/hook-client/agents/indirect-calls';
+import { explainRoute, indirectCalls, refusedCalls } from '@/hook-client/agents/indirect-calls';
+import { occurrenceId } from '@/hook-client/agents/occurrence';
 import { diskFacts } from '@/hook-client/disk-facts';
 import { createEvent } from '@/hook-client/queue/create-event';
 import { incidentEvent } from '@/hook-client/queue/incidents';
@@ -30,8 +32,8 @@ export interface HookRequest {
 export interface Runtime {
   paths: Paths;
   policy(): Promise<LoadedPolicy>;
-  /** Gives the id that an earlier attempt at the same hook used for its event, so that it is stored once. */
-  eventId(input: HookInput, index: number): string | undefined;
+  /** The ids that an earlier attempt at the same hook used for its events, so that each is stored once. */
+  eventIds?: string[];
   /** Runs the engine, under a time limit where nothing else would end it. */
   limit<T>(work: () => T): T;
   /** Whether to leave this input to the one-shot client. */
@@ -74,12 +76,12 @@ class HookRun {
 
   async outcome(): Promise<Outcome> {
     const { input, loaded, facts } = this;
-    const call = input.event === 'before-tool' ? input.call : undefined;
+    const call = input.event === 'before-tool' ? nameMcpServer(input.call, facts) : undefined;
     const judged = call && this.judge(call);
     const own = call && judged ? this.respond(call, judged) : {};
     const indirect = indirectCalls(input, facts).map((each) => this.respond(each, this.judge(each)));
-    // A batch lists calls that the agent's own deny rules refused. They are over, and only need recording.
-    if (input.event === 'tool-batch') indirect.length = 0;
+    // These are over, and only need recording.
+    for (const refused of refusedCalls(input)) this.respond(refused, this.judge(refused));
     const session = await runSessionGuards({
       input,
       policy: loaded.policy,
@@ -115,19 +117,20 @@ class HookRun {
       ...redactCall({ call, analysis, decision, home: this.facts.home }),
     };
     const reason = explainDecision({ decision, link: this.record(draft, call) });
-    if (isStopped(verdict)) return { objection: { verdict, reason } };
+    if (isStopped(verdict)) return { objection: { verdict, reason: explainRoute(call) + reason } };
     return reason ? { context: reason, notice: reason } : {};
   }
 
   /** Returns the event's link. */
   private record(draft: EventDraft, call?: Call): string {
     const { input, loaded } = this;
+    const index = this.events.length;
     const couldAsk = input.event === 'before-tool' && AGENTS[input.agent].canAsk;
     const verdict = draft.verdict === 'ask' && !couldAsk ? 'deny' : draft.verdict;
     const event = createEvent(
       { ...draft, verdict },
       {
-        id: this.runtime.eventId(input, this.events.length),
+        id: occurrenceId(input, index, loaded.enrolled?.fingerprintKey ?? '') ?? this.runtime.eventIds?.[index],
         policyVersion: loaded.bundle.policyVersion,
         agent: input.agent,
         session: input.sessionId,

@@ -23,7 +23,7 @@ const EVENT_NAMES = {
 export const ALL_EVENTS = Object.keys(EVENT_NAMES) as HookEvent[];
 
 /** Tools whose input is short. The second matcher is the exact opposite of the first, so every tool has one hook. */
-const SMALL_TOOLS = 'Bash|Monitor|Read|Grep|Glob';
+const SMALL_TOOLS = 'Bash|Monitor|PowerShell|Read|Grep|Glob';
 const TOOL_MATCHERS: [InputSize, string][] = [
   ['small', `^(${SMALL_TOOLS})$`],
   ['large', `^(?!(${SMALL_TOOLS})$).*`],

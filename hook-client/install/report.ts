@@ -20,11 +20,11 @@ function diffLines({ path, before, after }: Edit): string[] {
   return lines.filter((line) => !line.startsWith('\\')).map((line) => plain(redactSecrets(line.trimEnd())));
 }
 
-function printDiff(edit: Edit): void {
+function printDiff(edit: Edit, agreed = false): void {
   const note = edit.before === undefined ? ' (new)' : edit.after === undefined ? ' (deleted)' : '';
   print(paint('bold', plain(edit.path)) + note);
-  // What matters is the change to the agent's settings, not the text of a script or of a file that goes.
-  if (edit.after !== undefined && !edit.path.endsWith('.sh')) {
+  // A new file is shown only to someone who has yet to agree to it, and a script or a deleted file never.
+  if (edit.after !== undefined && !edit.path.endsWith('.sh') && !(agreed && edit.before === undefined)) {
     for (const line of diffLines(edit)) print(paint(line[0] === '+' ? 'green' : line[0] === '-' ? 'red' : 'dim', line));
   }
   print();
@@ -34,7 +34,7 @@ function printDiff(edit: Edit): void {
 export function reviewChanges({ yes, dryRun, json }: ReportOptions): Review {
   return async (plans) => {
     const changes = plans.flatMap(changesOf);
-    if (!json) changes.forEach(printDiff);
+    if (!json) for (const edit of changes) printDiff(edit, yes && !dryRun);
     if (dryRun) return false;
     return yes || changes.length === 0 || !process.stdin.isTTY || confirm('Make these changes?');
   };

@@ -10,10 +10,12 @@ export function describeInstall(
   paths: Paths,
   loaded: LoadedPolicy | undefined,
 ): Pick<CheckIn, 'mode' | 'agents' | 'problems' | 'otherHooks'> {
-  return checkHealth({ paths, policy: loaded?.policy });
+  return checkHealth({ paths, policy: loaded?.policy, teams: loaded?.bundle.teams });
 }
 
 /** A policy may need other hook events. If they cannot be registered, check-ins report the hooks as outdated. */
-export async function followPolicy(paths: Paths, { policy }: LoadedPolicy): Promise<void> {
-  await refreshHooks({ paths, policy }).catch((error) => log(paths, `Hooks not refreshed: ${messageOf(error)}`));
+export async function followPolicy(paths: Paths, { policy, bundle }: LoadedPolicy): Promise<void> {
+  await refreshHooks({ paths, policy, teams: bundle.teams }).catch((error) =>
+    log(paths, `Hooks not refreshed: ${messageOf(error)}`),
+  );
 }

@@ -23,13 +23,15 @@ export async function prepareManaged({
   url,
   token,
   network: options = {},
+  saved,
 }: {
   url: string;
   token: string;
   network?: NetworkOptions;
+  saved?: ManagedConfig['network'];
 }): Promise<{ config: ManagedConfig; delivery: Delivery }> {
   const serverUrl = parseServerUrl(url);
-  const network = resolveNetwork(serverUrl, options);
+  const network = resolveNetwork(serverUrl, options, saved);
   const { delivery, mark } = await enrollWithToken({ serverUrl, network }, token, { ephemeral: true });
   return { config: { serverUrl, network, token: token.trim(), rootFingerprint: mark.rootFingerprint }, delivery };
 }
