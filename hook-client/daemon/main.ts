@@ -83,9 +83,12 @@ class Daemon {
     this.watchdog?.beat();
     if (this.stopping) return;
     const reason = this.reasonToStop();
-    if (reason) return this.stop(reason);
-    this.switchboard?.sweep();
-    this.sync.tick();
+    if (reason) {
+      this.stop(reason);
+    } else {
+      this.switchboard?.sweep();
+      this.sync.tick();
+    }
   }
 
   /** Calls under way get a moment to finish. Any that do not are judged again by the one-shot client. */

@@ -1,0 +1,152 @@
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { startApiServer } from '../../tests/support/api-server';
+import { type Client, enrolledClient } from '../../tests/support/client';
+import type { ServerProcess } from '../../tests/support/server-process';
+import { makeProject, sourceText, variedCalls } from './calls';
+import {
+  type Command,
+  describeHardware,
+  EMPTY_SHELL,
+  interleave,
+  median,
+  peer,
+  percentile,
+  printTable,
+  registeredHook,
+  timeCall,
+} from './measure';
+import { idleMegabytes, memoryOver } from './memory';
+
+const { values: options } = parseArgs({
+  options: { rounds: { type: 'string', default: '600' }, 'memory-calls': { type: 'string', default: '100000' } },
+});
+
+/** What was measured, the figure, and the bound that it must keep. */
+type Target = [name: string, value: number, bound: 'at least' | 'at most', limit: number];
+
+async function measureCalls(client: Client): Promise<Target[]> {
+  const calls = variedCalls(client);
+  const large = {
+    tool_name: 'Write',
+    tool_input: { file_path: join(client.project, 'src/big.ts'), content: sourceText(100_000) },
+    blocked: false,
+  };
+  const oneShot = { command: process.execPath, args: [client.paths.install.launcher, 'hook', '--agent', 'claude'] };
+  const variant = (choices: typeof calls, command?: Command, every = 1) => {
+    const hooks = choices.map((call) => command ?? registeredHook(client, { ...call, hook_event_name: 'PreToolUse' }));
+    const isOurs = command === undefined || command === oneShot;
+    const run = async (round: number) => {
+      const { blocked, ...call } = choices[round % choices.length]!;
+      const { ms, code } = await timeCall(client, hooks[round % choices.length]!, JSON.stringify(client.payload(call)));
+      if (code !== (isOurs && blocked ? 2 : 0))
+        throw new Error(`Exit ${code} for ${JSON.stringify(call).slice(0, 200)}`);
+      return ms;
+    };
+    return { run, every };
+  };
+  const times = await interleave(Number(options.rounds), {
+    'sh -c :': variant(calls, EMPTY_SHELL),
+    'Handrail, varied calls': variant(calls),
+    'Handrail, blocked calls': variant(
+      calls.filter(({ blocked }) => blocked),
+      undefined,
+      5,
+    ),
+    'Handrail, 100 KB Write': variant([large], undefined, 5),
+    'Handrail, one-shot': variant(calls, oneShot, 10),
+    'node -e 0': variant(calls, { command: process.execPath, args: ['-e', '0'] }, 10),
+    'cc-safety-net 2.4.5': variant(calls, peer(), 10),
+  });
+  const at = (name: keyof typeof times) => median(times[name]);
+  printTable([
+    ['One call', 'runs', 'median ms', 'p99 ms', '× sh'],
+    ...Object.entries(times).map(([name, ms]) => [
+      name,
+      String(ms.length),
+      median(ms),
+      percentile(ms, 0.99),
+      median(ms) / at('sh -c :'),
+    ]),
+  ]);
+  return [
+    ['Times faster than cc-safety-net', at('cc-safety-net 2.4.5') / at('Handrail, varied calls'), 'at least', 20],
+    ['Varied calls, × sh -c :', at('Handrail, varied calls') / at('sh -c :'), 'at most', 2],
+    ['100 KB Write, × sh -c :', at('Handrail, 100 KB Write') / at('sh -c :'), 'at most', 6],
+    ['One-shot, × cc-safety-net', at('Handrail, one-shot') / at('cc-safety-net 2.4.5'), 'at most', 1],
+  ];
+}
+
+async function measureCommands(client: Client): Promise<Target[]> {
+  const commands = ['--help', 'status', 'status --json', 'test ls'];
+  const variants = commands.map((line) => {
+    const command = { command: process.execPath, args: [client.launcher, ...line.split(' ')] };
+    const run = async () => {
+      const { ms, code } = await timeCall(client, command, '');
+      if (code !== 0) throw new Error(`handrail ${line} exited with ${code}.`);
+      return ms;
+    };
+    return [`handrail ${line}, ms`, { run }] as const;
+  });
+  const times = await interleave(11, Object.fromEntries(variants));
+  return Object.entries(times).map(([name, ms]) => [name, median(ms), 'at most', 150]);
+}
+
+/** From just before the request that publishes a rule until the hook first denies by it. */
+async function measureChanges(client: Client, server: ServerProcess): Promise<Target[]> {
+  const delays: number[] = [];
+  for (let round = 0; round < 10; round++) {
+    const program = `program-${round}`;
+    const { version, policy } = (await server.api.get('/policy')).body;
+    policy.rules.push({ id: program, when: { effect: 'run', program }, action: 'deny', message: 'Not this one.' });
+    const start = performance.now();
+    await server.api.put('/policy', { baseVersion: version, policy, note: 'Benchmark' });
+    while ((await client.bash(program)).verdict !== 'deny' && performance.now() - start < 10_000);
+    delays.push(performance.now() - start);
+  }
+  return [['Publish to enforcement, slowest of 10, ms', Math.max(...delays), 'at most', 1000]];
+}
+
+async function measureMemory(client: Client): Promise<Target[]> {
+  const calls = Number(options['memory-calls']);
+  const idle: Target = ['Idle daemon, MB', await idleMegabytes(client.daemonPid()!), 'at most', 80];
+  if (calls === 0) return [idle];
+  const payloads = variedCalls(client).map(({ blocked: _, ...call }) => JSON.stringify(client.payload(call)));
+  const samples = await memoryOver(client, payloads, calls);
+  console.log(`Idle daemon after each tenth of ${calls} calls, MB: ${samples.map((mb) => mb.toFixed(1)).join(' ')}\n`);
+  return [
+    idle,
+    [`Idle daemon over ${calls} calls, most, MB`, Math.max(...samples), 'at most', 80],
+    [
+      'Second half of the calls, × the first half',
+      median(samples.slice(5)) / median(samples.slice(0, 5)),
+      'at most',
+      1.05,
+    ],
+  ];
+}
+
+console.log(`${describeHardware()}\n`);
+const server = await startApiServer();
+try {
+  const client = await enrolledClient(server);
+  try {
+    makeProject(client);
+    const targets = [
+      ...(await measureCalls(client)),
+      ...(await measureCommands(client)),
+      ...(await measureChanges(client, server)),
+      ...(await measureMemory(client)),
+    ];
+    const isMet = ([, value, bound, limit]: Target) => (bound === 'at least' ? value >= limit : value <= limit);
+    printTable([
+      ['Target', 'measured', 'bound', ''],
+      ...targets.map((target) => [target[0], target[1], `${target[2]} ${target[3]}`, isMet(target) ? 'met' : 'MISSED']),
+    ]);
+    if (!targets.every(isMet)) process.exitCode = 1;
+  } finally {
+    await client.remove();
+  }
+} finally {
+  await server.stop();
+}

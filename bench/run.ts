@@ -1,0 +1,16 @@
+/** `npm run bench -- AREA [ARGS]`. An area runs when it is loaded, and finds its own arguments from `argv[2]` on. */
+const AREAS: Record<string, () => Promise<unknown>> = {
+  // One a line.
+  hook: () => import('./hook/main'),
+};
+
+const [area = 'hook'] = process.argv[2]?.startsWith('-') ? [] : process.argv.splice(2, 1);
+const load = AREAS[area];
+if (load) {
+  await load();
+} else {
+  console.error(`There is no benchmark "${area}". Choose from: ${Object.keys(AREAS).join(', ')}.`);
+  process.exitCode = 1;
+}
+
+export {};
