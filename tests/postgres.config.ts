@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
-import base from '../vitest.config';
+import base from '../vitest.config.ts';
 
 /** The server's tests are those that start one. The client's only need some server, and the agents' a sandbox. */
 const include = readdirSync('tests', { recursive: true, encoding: 'utf8' })
