@@ -1,9 +1,11 @@
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { signOutAction } from '@/app/login/actions';
+import { DemoBanner } from '@/components/shell/demo-banner';
 import { Shell } from '@/components/shell/shell';
 import { parseTheme, THEME_COOKIE } from '@/components/shell/theme';
 import { pageActor } from '@/server/auth/page';
+import { config } from '@/server/config/config';
 import { countWaiting } from '@/server/exceptions/read';
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
@@ -13,6 +15,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
     <Shell
       person={{ name, email, role }}
       theme={parseTheme((await cookies()).get(THEME_COOKIE)?.value)}
+      banner={config().demo && <DemoBanner />}
       signOut={signOutAction}
       waiting={{ '/exceptions': await countWaiting(actor) }}
     >

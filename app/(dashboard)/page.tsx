@@ -5,8 +5,13 @@ import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
 import { config } from '@/server/config/config';
 import { onboardingProgress } from '@/server/onboarding/progress';
+import { Overview } from './overview';
 
-export default async function HomePage(): Promise<ReactNode> {
+export default async function HomePage({
+  searchParams,
+}: {
+  searchParams: Promise<{ days?: unknown }>;
+}): Promise<ReactNode> {
   const actor = await pageActor();
   const progress = can(actor, 'devices:enroll-own') && (await onboardingProgress(actor));
   if (progress) {
@@ -16,5 +21,5 @@ export default async function HomePage(): Promise<ReactNode> {
       </Page>
     );
   }
-  return <Page title="Overview">{null}</Page>;
+  return <Overview actor={actor} period={(await searchParams).days} />;
 }

@@ -10,6 +10,9 @@ export const SEVERITIES = eventSchema.shape.severity.options;
 export const CHAIN_KINDS = ['gap', 'fork', 'rejected'] as const;
 export type ChainKind = (typeof CHAIN_KINDS)[number];
 
+/** The kinds that say a device's record is not whole. */
+export const LOSS_KINDS: readonly string[] = [...CHAIN_KINDS, 'drop'];
+
 export const EVENT_KINDS = [...eventSchema.shape.kind.options, ...CHAIN_KINDS] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 

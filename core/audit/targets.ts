@@ -1,8 +1,8 @@
 import type { Effect } from '@/core/effects/effect';
 import type { AuditEvent, EventDetail } from '@/core/protocol/event';
 
-/** Devices send effects loosely typed, so the fields are only ever turned into text here. */
-function effectsOf(detail: EventDetail): Effect[] {
+/** The server checks the types of an effect's fields on upload. A newer client may send kinds that are unknown here. */
+export function effectsOf(detail: Pick<EventDetail, 'effects'>): Effect[] {
   return detail.effects as Effect[];
 }
 
@@ -19,34 +19,28 @@ function targetOf(effect: Effect): string | undefined {
       return effect.host && `reach ${effect.host}`;
     case 'git':
     case 'data':
+    case 'system':
       return `${effect.kind} ${effect.operation} ${effect.branch ?? ''}`;
     case 'secret':
       return `secret ${effect.format}`;
     case 'mcp':
       return `mcp ${effect.server} ${effect.tool}`;
     case 'run':
+      if (effect.traits?.includes('downloaded')) return 'run downloaded code';
       return effect.program && `run ${effect.program} ${effect.subcommand?.[0] ?? ''}`;
     default:
       return undefined;
   }
 }
 
-function targetsOf(effects: Effect[]): string[] {
-  return [...new Set(effects.flatMap((effect) => targetOf(effect) || []))];
-}
-
-/** The targets of the part that the deciding rule matched. A program counts only when nothing more specific does. */
-export function matchedTargets(detail: EventDetail): string[] {
-  const { span } = detail;
-  const all = effectsOf(detail);
-  const exact = all.filter((effect) => span && effect.span?.[0] === span[0] && effect.span[1] === span[1]);
-  const matched = exact.length > 0 ? exact : all;
-  const specific = targetsOf(matched.filter((effect) => effect.kind !== 'run'));
-  return specific.length > 0 ? specific : targetsOf(matched);
+/** The target of the deciding rule, whose effect a device sends first. */
+export function matchedTarget(detail: EventDetail): string | undefined {
+  const [effect] = effectsOf(detail);
+  return effect && targetOf(effect);
 }
 
 export function allTargets(detail: EventDetail): string[] {
-  return targetsOf(effectsOf(detail));
+  return effectsOf(detail).flatMap((effect) => targetOf(effect) || []);
 }
 
 /** How a call went about it: the tool and the matched text. The same route again is a retry. */

@@ -47,3 +47,9 @@ export function monthStart(time: number, later = 0): number {
 export function monthOf(time: string): string {
   return time.slice(0, 7);
 }
+
+/** "1 minute", "6 hours". */
+export function describeMinutes(minutes: number): string {
+  const [count, unit] = minutes % 60 === 0 ? [minutes / 60, 'hour'] : [minutes, 'minute'];
+  return `${count} ${unit}${count === 1 ? '' : 's'}`;
+}

@@ -1,15 +1,14 @@
 import { sha256Hex } from '@/core/protocol/digest';
 import type { AuditEvent } from '@/core/protocol/event';
-import { allTargets, matchedTargets, routeOf } from './targets';
+import { allTargets, matchedTarget, routeOf } from './targets';
 
 const REMEMBERED_BLOCKS = 50;
-const TARGETS_PER_BLOCK = 5;
 
 /** Hashes only, so that erasing an event's text leaves no copy of it. */
 export interface RecentBlock {
   eventId: string;
-  /** Each names a target within one session. */
-  targets: string[];
+  /** Names a target within one session. */
+  target: string;
   route: string;
 }
 
@@ -26,11 +25,11 @@ export function trackWorkaround(blocks: RecentBlock[], event: AuditEvent): strin
   if (!session || event.kind !== 'call' || event.matches[0]?.outcome === 'excepted') return undefined;
   const route = keyOf(session, routeOf(event));
   const targets = new Set(allTargets(detail).map((target) => keyOf(session, target)));
-  const earlier = blocks.find((block) => block.targets.some((target) => targets.has(target)));
+  const earlier = blocks.find((block) => targets.has(block.target));
   if (earlier) return earlier.route === route ? undefined : earlier.eventId;
-  if (event.verdict === 'deny') {
-    const blocked = matchedTargets(detail).slice(0, TARGETS_PER_BLOCK);
-    blocks.push({ eventId: event.id.toLowerCase(), targets: blocked.map((target) => keyOf(session, target)), route });
+  const blocked = event.verdict === 'deny' && matchedTarget(detail);
+  if (blocked) {
+    blocks.push({ eventId: event.id.toLowerCase(), target: keyOf(session, blocked), route });
     blocks.splice(0, blocks.length - REMEMBERED_BLOCKS);
   }
   return undefined;

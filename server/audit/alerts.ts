@@ -1,6 +1,6 @@
 import { and, eq, gt, isNotNull, min, sql } from 'drizzle-orm';
 import { searchLink } from '@/core/audit/links';
-import { isoTime, MINUTE_MS } from '@/core/audit/time-range';
+import { describeMinutes, isoTime, MINUTE_MS } from '@/core/audit/time-range';
 import { db } from '@/db/client';
 import { events } from '@/db/events';
 import { eventBatches, savedSearches } from '@/db/schema/audit';
@@ -49,7 +49,7 @@ async function check({ id, name, query, threshold, windowMinutes, firedAt }: Sav
     await notify(tx, {
       kind: 'alert',
       title: `Alert: ${name}`,
-      text: `Matching events in the last ${windowMinutes} min: ${found.count} (threshold ${threshold}). Search: ${query || 'everything'}`,
+      text: `Matching events in the last ${describeMinutes(windowMinutes)}: ${found.count} (threshold ${threshold}). Search: ${query || 'everything'}`,
       link: searchLink({ q: query, from: isoTime(found.oldest) }),
     });
   });

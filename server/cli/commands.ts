@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { registerBackup } from './backup';
+import { registerDemo } from './demo';
 import { registerRecover } from './recover';
 import { registerStart } from './start';
+import { registerVerify } from './verify';
 
 /** Each adds its commands to `handrail-server`. One that needs the database wraps its work in `withInstance`. */
 export const COMMANDS: ((program: Command) => void)[] = [
@@ -9,4 +11,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerStart,
   registerRecover,
   registerBackup,
+  registerVerify,
+  registerDemo,
 ];

@@ -21,7 +21,7 @@ Examples:
   handrail-server
   PORT=8080 DATABASE_URL=postgres://handrail@db/handrail handrail-server`;
 
-function stopOnSignal(stop: () => Promise<void>): void {
+export function stopOnSignal(stop: () => Promise<void>): void {
   let stopping = false;
   const onSignal = async (): Promise<void> => {
     // Under npm, Ctrl-C arrives twice.

@@ -21,6 +21,8 @@ export interface Config {
   /** Whether webhooks may reach loopback and private addresses. */
   allowPrivateDestinations: boolean;
   logLevel: string;
+  /** Set by `handrail-server demo`, and marks every page. */
+  demo?: boolean;
   firstAdmin: { email?: string; password?: string; token?: string };
 }
 

@@ -26,7 +26,23 @@ export interface Accepted {
 export type ReadEntry = Omit<Entry, 'event'> & { id: string } & ({ event: AuditEvent } | { problem: string });
 
 const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
-const flatEffects = z.array(z.record(z.string(), z.union([scalar, z.array(scalar)])));
+const word = z.string().optional();
+const words = z.array(z.string()).optional();
+
+/** The fields that the server reads have their types, and none nests deeper than Postgres could parse. */
+const flatEffects = z.array(
+  z
+    .object({
+      program: word,
+      path: word,
+      projectPath: word,
+      detail: word,
+      subcommand: words,
+      classes: words,
+      traits: words,
+    })
+    .catchall(z.union([scalar, z.array(scalar)]).optional()),
+);
 
 /** JSON.stringify escapes exactly the characters that Postgres cannot store: NUL and lone surrogates. */
 const UNSTORABLE = /(?<!\\)(?:\\\\)*\\u(?:0000|d[89a-f])/;
@@ -34,7 +50,7 @@ const UNSTORABLE = /(?<!\\)(?:\\\\)*\\u(?:0000|d[89a-f])/;
 function readEvent(value: unknown): { event: AuditEvent } | { problem: string } {
   const parsed = eventSchema.safeParse(value);
   if (!parsed.success) return { problem: `its "${parsed.error.issues[0]?.path[0]?.toString() ?? 'shape'}" is invalid` };
-  if (!flatEffects.safeParse(parsed.data.detail.effects).success) return { problem: 'its effects are nested' };
+  if (!flatEffects.safeParse(parsed.data.detail.effects).success) return { problem: 'its effects are malformed' };
   if (UNSTORABLE.test(JSON.stringify(parsed.data))) return { problem: 'it holds text that cannot be stored' };
   return { event: parsed.data };
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { EventFlag, EventKind, StoredEvent } from '@/core/audit/stored-event';
-import { matchedTargets } from '@/core/audit/targets';
+import { matchedTarget } from '@/core/audit/targets';
 import { DAY_MS, MINUTE_MS } from '@/core/audit/time-range';
 import type { AuditEvent } from '@/core/protocol/event';
 
@@ -49,7 +49,7 @@ export function toRow({ event, seq, hash, origin, now, workaroundOf }: Arrival):
     grants: [...new Set(matches.flatMap((match) => match.grantId ?? []))],
     flags: [...flags],
     workaroundOf: workaroundOf ?? null,
-    groupKey: ruleId === null ? null : shortHash(`${ruleId}\n${matchedTargets(detail)[0] ?? ''}`),
+    groupKey: ruleId === null ? null : shortHash(`${ruleId}\n${matchedTarget(detail) ?? ''}`),
     userId: origin.userId,
     owner: origin.owner,
     teams: origin.teams,

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { v7 } from 'uuid';
-import { CHAIN_START, hashEvent } from '@/core/protocol/chain';
 import { MAX_UPLOAD_EVENTS, type Upload } from '@/core/protocol/device-api';
 import { parseEnrollmentToken } from '@/core/protocol/enrollment-token';
 import type { AuditEvent, EventDetail } from '@/core/protocol/event';
+import { eventChain } from '@/server/demo/event-chain';
 import { type Api, apiClient } from './api-client';
 
 export type EventFields = Partial<Omit<AuditEvent, 'detail'> & Omit<EventDetail, 'salt'> & { ruleId: string }>;
@@ -30,18 +30,6 @@ export function makeEvent({
     ...fields,
     detail: { salt: randomBytes(16).toString('hex'), text, span, effects },
   };
-}
-
-/** Numbers and chains events as a device's uploader does. */
-export function eventChain(device: string) {
-  const head = { seq: 0, hash: CHAIN_START };
-  const link = (events: AuditEvent[]): Upload['entries'] =>
-    events.map((event) => {
-      const previous = head.hash;
-      head.hash = hashEvent({ previous, device, seq: ++head.seq, event });
-      return { seq: head.seq, previous, hash: head.hash, event };
-    });
-  return { head, link };
 }
 
 export type Uploader = Awaited<ReturnType<typeof enrolUploader>>;

@@ -1,0 +1,32 @@
+import type { Metadata } from 'next';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { SavedSearchList } from '@/components/audit/alerts/saved-search-list';
+import { Notice } from '@/components/ui/notice';
+import { listSavedSearches } from '@/server/audit/saved-searches';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { listChannels } from '@/server/notifications/channels';
+
+export const metadata: Metadata = { title: 'Alerts' };
+
+export default async function AlertsPage(): Promise<ReactNode> {
+  const actor = await pageActor('events:read');
+  const [searches, channels] = await Promise.all([listSavedSearches(actor), listChannels(actor)]);
+  const unheard =
+    searches.some((saved) => saved.threshold) && !channels.some((channel) => channel.kinds.includes('alert'));
+  return (
+    <>
+      {unheard && (
+        <Notice tone="warning">
+          No notification channel takes alerts, so nobody hears of them.{' '}
+          <Link href="/settings/notifications" className="underline">
+            Set one up
+          </Link>
+          .
+        </Notice>
+      )}
+      <SavedSearchList searches={searches} editable={can(actor, 'events:triage')} />
+    </>
+  );
+}

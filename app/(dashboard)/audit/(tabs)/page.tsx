@@ -1,0 +1,30 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { EventPanel } from '@/components/audit/search/event-panel';
+import { Explorer } from '@/components/audit/search/explorer';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { findEvent } from '@/server/events/get-event';
+import { EventView, NotArrived, titleOf } from '../event-view';
+
+export const metadata: Metadata = { title: 'Audit' };
+
+export default async function AuditPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ event?: string | string[] }>;
+}): Promise<ReactNode> {
+  const actor = await pageActor('events:read-own');
+  const [id] = [(await searchParams).event].flat();
+  const event = id ? await findEvent(actor, id) : undefined;
+  return (
+    <>
+      <Explorer canSave={can(actor, 'events:triage')} ownOnly={!can(actor, 'events:read')} />
+      {id && (
+        <EventPanel id={id} title={titleOf(event)}>
+          {event ? <EventView actor={actor} event={event} /> : <NotArrived actor={actor} />}
+        </EventPanel>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { Inbox, X } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { GroupTable } from '@/components/audit/triage/group-table';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { formatCount } from '@/components/ui/format';
+import { LinkGroup } from '@/components/ui/link-group';
+import { queryString } from '@/core/audit/links';
+import { TRIAGE_LABELS, TRIAGE_STATUSES } from '@/core/audit/triage';
+import { GROUPS_A_PAGE, type GroupList, groupListSchema, listGroups } from '@/server/audit/triage';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+
+export const metadata: Metadata = { title: 'Triage' };
+
+const SORTS = [
+  ['recent', 'Last seen'],
+  ['frequent', 'Most events'],
+] as const;
+
+export default async function TriagePage({ searchParams }: { searchParams: Promise<object> }): Promise<ReactNode> {
+  const actor = await pageActor('events:read');
+  const list = groupListSchema.safeParse(await searchParams).data ?? groupListSchema.parse({});
+  const { groups, counts } = await listGroups(actor, list);
+  const href = (change: Partial<GroupList>): string =>
+    `/audit/triage${queryString({ ...list, page: undefined, ...change })}`;
+  const hasNext = list.page * GROUPS_A_PAGE < (counts[list.status] ?? 0);
+  return (
+    <div className="flex flex-col gap-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <LinkGroup
+          label="Status"
+          links={TRIAGE_STATUSES.map((status) => ({
+            href: href({ status }),
+            label: `${TRIAGE_LABELS[status]} ${formatCount(counts[status] ?? 0)}`,
+            current: status === list.status,
+          }))}
+        />
+        {list.rule && (
+          <ButtonLink size="sm" href={href({ rule: undefined })} aria-label={`Stop filtering by ${list.rule}`}>
+            {list.rule}
+            <X aria-hidden />
+          </ButtonLink>
+        )}
+        <span className="ml-auto">
+          <LinkGroup
+            label="Order"
+            links={SORTS.map(([sort, label]) => ({ href: href({ sort }), label, current: sort === list.sort }))}
+          />
+        </span>
+      </div>
+      <Card flush>
+        {groups.length > 0 ? (
+          <GroupTable groups={groups} editable={can(actor, 'events:triage')} />
+        ) : (
+          <EmptyState icon={Inbox} title={list.status === 'open' ? 'Nothing to triage' : 'No groups with this status'}>
+            Repeats of one rule on one target form a group. Open a group to comment on it, or to mark it as a real
+            catch, a false alarm or resolved.
+          </EmptyState>
+        )}
+      </Card>
+      <div className="flex justify-end gap-2 empty:hidden">
+        {list.page > 1 && <ButtonLink href={href({ page: list.page - 1 })}>Previous</ButtonLink>}
+        {hasNext && <ButtonLink href={href({ page: list.page + 1 })}>Next</ButtonLink>}
+      </div>
+    </div>
+  );
+}

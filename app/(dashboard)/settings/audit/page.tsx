@@ -1,0 +1,33 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { EvidenceCard } from '@/components/audit/settings/evidence-card';
+import { ForwarderList } from '@/components/audit/settings/forwarder-list';
+import { RetentionCard } from '@/components/audit/settings/retention-card';
+import { AutoRefresh } from '@/components/ui/auto-refresh';
+import { listForwarders } from '@/server/audit/forward/forwarders';
+import { ledgerStatus } from '@/server/audit/ledger/status';
+import { getRetention } from '@/server/audit/retention';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { eventFacets } from '@/server/events/facets';
+
+export const metadata: Metadata = { title: 'Audit trail' };
+
+export default async function AuditSettingsPage(): Promise<ReactNode> {
+  const actor = await pageActor('settings:read');
+  const [ledger, forwarders, retention, { facets }] = await Promise.all([
+    ledgerStatus(actor),
+    listForwarders(actor),
+    getRetention(actor),
+    eventFacets(actor, {}),
+  ]);
+  const editable = can(actor, 'events:manage');
+  return (
+    <>
+      {forwarders.length > 0 && <AutoRefresh everyMs={5000} />}
+      <EvidenceCard ledger={ledger} kinds={facets.kind} />
+      <ForwarderList forwarders={forwarders} editable={editable} />
+      <RetentionCard retention={retention} editable={editable} />
+    </>
+  );
+}

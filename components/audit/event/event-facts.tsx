@@ -1,0 +1,67 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { MarkedText } from '@/components/ui/marked-text';
+import { Properties } from '@/components/ui/properties';
+import { Time } from '@/components/ui/time';
+import type { Field } from '@/core/audit/fields';
+import { searchLink } from '@/core/audit/links';
+import { queryFor } from '@/core/audit/query';
+import type { StoredEvent } from '@/core/audit/stored-event';
+
+/** Leads to the other events that have this value. */
+function filterLink(field: Field, value: string | null, label = value): ReactNode {
+  if (!value) return null;
+  return (
+    <Link key={value} href={searchLink({ q: queryFor({ [field]: value }) })} prefetch={false} className="link mr-2">
+      <MarkedText text={label ?? value} />
+    </Link>
+  );
+}
+
+export function EventFacts({ event }: { event: StoredEvent }): ReactNode {
+  const { owner, userId, time, receivedAt, deviceTime, teams, folder, clientVersion } = event;
+  const wrongClock = Date.parse(time) !== deviceTime;
+  return (
+    <Properties
+      items={{
+        Time: (
+          <>
+            <Time value={time} exact />
+            {wrongClock && (
+              <span className="block text-warning text-xs">This is when it arrived: the device’s clock was wrong.</span>
+            )}
+          </>
+        ),
+        Received: Date.parse(receivedAt) - Date.parse(time) > 60_000 && <Time value={receivedAt} exact />,
+        Severity: filterLink('severity', event.severity),
+        Person: owner && (
+          <>
+            {filterLink('user', owner)}
+            {!userId && <Badge>unverified</Badge>}
+          </>
+        ),
+        Teams: teams.length > 0 && teams.map((team) => filterLink('team', team)),
+        Device: (
+          <>
+            {filterLink('device', event.deviceId, event.hostname)}
+            <Link
+              href={`/devices/${event.deviceId}`}
+              prefetch={false}
+              className="text-muted text-xs underline hover:text-fg"
+            >
+              details
+            </Link>
+          </>
+        ),
+        Repository: filterLink('repo', event.repo),
+        Branch: filterLink('branch', event.branch),
+        Folder: folder && <MarkedText text={folder} />,
+        Agent: filterLink('agent', event.agent),
+        Tool: filterLink('tool', event.tool),
+        Client: clientVersion && <MarkedText text={clientVersion} />,
+        Chain: <span title={event.hash}>Number {event.seq} on this device</span>,
+      }}
+    />
+  );
+}

@@ -1,0 +1,68 @@
+import { clsx } from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { plural } from '@/components/ui/format';
+import { searchLink } from '@/core/audit/links';
+import { queryFor } from '@/core/audit/query';
+import type { StoredEvent } from '@/core/audit/stored-event';
+import type { Timeline } from '@/server/events/get-event';
+import { FlagBadges, OutcomeBadge } from '../event-badges';
+import { EventLine } from '../event-text';
+
+/** "+42s", "−3m". */
+function offsetOf(ms: number): string {
+  const seconds = Math.round(Math.abs(ms) / 1000);
+  const [count, unit] = seconds < 100 ? [seconds, 's'] : seconds < 6000 ? [seconds / 60, 'm'] : [seconds / 3600, 'h'];
+  return `${ms < 0 ? '−' : '+'}${Math.round(count)}${unit}`;
+}
+
+export function SessionTimeline({ event, timeline }: { event: StoredEvent; timeline: Timeline }): ReactNode {
+  const all = searchLink({ q: queryFor({ session: event.session }), from: 'all' });
+  return (
+    <Card
+      flush
+      title="Session timeline"
+      description={
+        <>
+          <Link href={all} prefetch={false} className="link">
+            {plural(timeline.total, 'recorded event')}
+          </Link>{' '}
+          in this agent session
+        </>
+      }
+    >
+      <ol aria-label="Session timeline">
+        {timeline.events.map((each) => {
+          const own = each.id === event.id;
+          return (
+            <li key={each.id} className="not-first:border-t">
+              <Link
+                href={`/audit/${each.id}`}
+                prefetch={false}
+                aria-current={own || undefined}
+                className={clsx(
+                  'flex h-8 items-center gap-3 px-4 -outline-offset-2 hover:bg-subtle',
+                  own && 'bg-subtle shadow-[inset_2px_0_var(--color-accent)]',
+                )}
+              >
+                <time
+                  dateTime={each.time}
+                  title={each.time}
+                  className="w-9 shrink-0 text-right text-muted text-xs tabular-nums"
+                >
+                  {own ? 'this' : offsetOf(Date.parse(each.time) - Date.parse(event.time))}
+                </time>
+                <span className="flex w-10 shrink-0">
+                  <OutcomeBadge event={each} />
+                </span>
+                <EventLine event={each} />
+                <FlagBadges flags={each.flags} />
+              </Link>
+            </li>
+          );
+        })}
+      </ol>
+    </Card>
+  );
+}

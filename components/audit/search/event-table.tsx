@@ -1,0 +1,84 @@
+'use client';
+
+import { clsx } from 'clsx';
+import Link from 'next/link';
+import { type ReactNode, useRef } from 'react';
+import { MarkedText } from '@/components/ui/marked-text';
+import { Table, Th, Tr } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { StoredEvent } from '@/core/audit/stored-event';
+import { FlagBadges, OutcomeBadge } from '../event-badges';
+import { EventLine } from '../event-text';
+import { shortValue } from '../short-value';
+import type { Search } from './use-search';
+import { useShortcut } from './use-shortcut';
+
+const CELL = 'h-8 truncate px-3 text-xs first:pl-4 last:pr-4';
+const RULE = '@max-xl:hidden';
+const PERSON = '@max-3xl:hidden';
+const REPO = '@max-5xl:hidden';
+
+export function EventTable({ events, search }: { events: StoredEvent[]; search: Search }): ReactNode {
+  const body = useRef<HTMLTableSectionElement>(null);
+
+  function move(step: number): void {
+    const links = [...(body.current?.querySelectorAll('a') ?? [])];
+    links[Math.max(0, links.indexOf(document.activeElement as HTMLAnchorElement) + step)]?.focus();
+  }
+  useShortcut('j', () => move(1));
+  useShortcut('k', () => move(-1));
+
+  return (
+    <div className="@container">
+      <Table label="Events" className="table-fixed">
+        <thead>
+          <tr>
+            <Th className="w-20">Verdict</Th>
+            <Th className="pl-0!">Command or path</Th>
+            <Th className={clsx('w-52', RULE)}>Rule</Th>
+            <Th className={clsx('w-40', PERSON)}>Person</Th>
+            <Th className={clsx('w-36', REPO)}>Repository</Th>
+            <Th className="w-22 text-right">When</Th>
+          </tr>
+        </thead>
+        <tbody ref={body}>
+          {events.map((event) => (
+            <Tr
+              key={event.id + event.deviceId}
+              className={clsx('has-focus-visible:bg-subtle', event.id === search.state.event && 'bg-subtle')}
+            >
+              <td className="pl-4">
+                <OutcomeBadge event={event} />
+              </td>
+              <td className="h-8 pr-3">
+                <Link
+                  href={search.hrefWith({ event: event.id })}
+                  scroll={false}
+                  prefetch={false}
+                  className="flex items-center gap-2 outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:outline-accent focus-visible:after:-outline-offset-2"
+                >
+                  <EventLine
+                    event={event.text || event.erasure ? event : { ...event, text: event.tool ?? event.kind }}
+                  />
+                  <FlagBadges flags={event.flags} />
+                </Link>
+              </td>
+              <td className={clsx(CELL, 'text-muted', RULE)}>
+                <MarkedText text={event.ruleId ?? ''} />
+              </td>
+              <td className={clsx(CELL, 'text-muted', PERSON)}>
+                <MarkedText text={event.owner ?? event.hostname} />
+              </td>
+              <td className={clsx(CELL, 'text-muted', REPO)}>
+                <MarkedText text={shortValue('repo', event.repo ?? '')} />
+              </td>
+              <td className={clsx(CELL, 'pl-0 text-right text-muted')}>
+                <Time value={event.time} />
+              </td>
+            </Tr>
+          ))}
+        </tbody>
+      </Table>
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+'use client';
+
+import { clsx } from 'clsx';
+import { Check, ChevronRight, Minus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { formatCount } from '@/components/ui/format';
+import { MarkedText } from '@/components/ui/marked-text';
+import type { Facets, ValueCount } from '@/core/audit/answers';
+import { FACETS, type Facet, FIELDS } from '@/core/audit/fields';
+import { formatQuery, hasFilter, parseQuery, type Term, toggleFilter } from '@/core/audit/query';
+import { shortValue } from '../short-value';
+
+const SHOWN = 5;
+const OPEN: Facet[] = ['verdict', 'rule', 'user', 'repo', 'is'];
+
+interface GroupProps {
+  facet: Facet;
+  values: ValueCount[];
+  total: number;
+  terms: Term[];
+  onSearch(query: string): void;
+}
+
+function FacetGroup({ facet, values, total, terms, onSearch }: GroupProps): ReactNode {
+  const [all, setAll] = useState(false);
+  const toggle = (value: string, negated: boolean): void =>
+    onSearch(formatQuery(toggleFilter(terms, facet, value, negated)));
+  return (
+    <details open={OPEN.includes(facet) || terms.some((term) => term.field === facet)} className="group/facet">
+      <summary className="flex h-7 list-none items-center gap-1 rounded-md px-1 font-medium text-xs hover:bg-hover">
+        <ChevronRight aria-hidden className="size-3.5 text-muted transition-transform group-open/facet:rotate-90" />
+        {FIELDS[facet].label}
+      </summary>
+      <ul aria-label={FIELDS[facet].label} className="grid grid-cols-1 gap-px pb-2">
+        {values.slice(0, all ? undefined : SHOWN).map(({ value, count }) => {
+          const active = hasFilter(terms, facet, value);
+          return (
+            <li
+              key={value}
+              className="group/value relative isolate flex items-center rounded-md text-xs hover:bg-hover"
+            >
+              <span
+                aria-hidden
+                className="absolute inset-y-0 left-0 -z-10 rounded-md bg-hover/70"
+                style={{ width: `${(100 * count) / total}%` }}
+              />
+              <button
+                type="button"
+                title={value}
+                aria-pressed={active}
+                onClick={() => toggle(value, false)}
+                className={clsx(
+                  'flex h-6 min-w-0 flex-1 items-center gap-1.5 rounded-md px-2 text-left',
+                  active && 'font-medium text-accent',
+                )}
+              >
+                {active && <Check aria-hidden className="size-3 shrink-0" />}
+                <span className="truncate">
+                  <MarkedText text={shortValue(facet, value)} />
+                </span>
+                <span className="ml-auto text-muted tabular-nums">{formatCount(count)}</span>
+              </button>
+              <button
+                type="button"
+                title="Exclude"
+                aria-label={`Exclude ${value}`}
+                onClick={() => toggle(value, true)}
+                className="grid size-6 shrink-0 place-items-center rounded-md text-muted opacity-0 hover:text-fg focus-visible:opacity-100 group-hover/value:opacity-100 pointer-coarse:opacity-100"
+              >
+                <Minus aria-hidden className="size-3" />
+              </button>
+            </li>
+          );
+        })}
+        {values.length > SHOWN && (
+          <li>
+            <button type="button" className="h-6 px-2 text-muted text-xs hover:text-fg" onClick={() => setAll(!all)}>
+              {all ? 'Show fewer' : 'Show more'}
+            </button>
+          </li>
+        )}
+      </ul>
+    </details>
+  );
+}
+
+/** `query` must be one that parses. */
+export function FacetList({
+  counts,
+  query,
+  onSearch,
+}: {
+  counts: Facets;
+  query: string;
+  onSearch(query: string): void;
+}): ReactNode {
+  const terms = parseQuery(query);
+  return FACETS.filter((facet) => counts.facets[facet].length > 0).map((facet) => (
+    <FacetGroup
+      key={facet}
+      facet={facet}
+      values={counts.facets[facet]}
+      total={counts.total}
+      terms={terms}
+      onSearch={onSearch}
+    />
+  ));
+}

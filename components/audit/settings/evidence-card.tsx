@@ -1,0 +1,67 @@
+import { Download } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { CopyBlock } from '@/components/ui/code';
+import { Field } from '@/components/ui/field';
+import { formatCount, plural } from '@/components/ui/format';
+import { Input } from '@/components/ui/inputs';
+import { Properties } from '@/components/ui/properties';
+import { Time } from '@/components/ui/time';
+import type { ValueCount } from '@/core/audit/answers';
+import { searchLink } from '@/core/audit/links';
+import { LOSS_KINDS } from '@/core/audit/stored-event';
+import type { LedgerStatus } from '@/server/audit/ledger/status';
+
+export function EvidenceCard({ ledger, kinds }: { ledger: LedgerStatus; kinds: ValueCount[] }): ReactNode {
+  const { checkpoint, rootKey } = ledger;
+  const breaks = kinds.filter(({ value }) => LOSS_KINDS.includes(value)).reduce((sum, { count }) => sum + count, 0);
+  return (
+    <Card title="Tamper evidence" description="Signed checkpoints cover every event and the admin log.">
+      <div className="grid grid-cols-1 gap-4">
+        <Properties
+          items={{
+            'Last checkpoint': checkpoint ? (
+              <>
+                Number {formatCount(checkpoint.number)}, <Time value={checkpoint.createdAt} />
+              </>
+            ) : (
+              'None yet'
+            ),
+            'Device chains':
+              breaks === 0 ? (
+                'No gaps, forks or lost events'
+              ) : (
+                <Link href={searchLink({ q: `kind:${LOSS_KINDS.join(',')}`, from: 'all' })} className="link">
+                  {plural(breaks, 'gap, fork or loss', 'gaps, forks or losses')}
+                </Link>
+              ),
+          }}
+        />
+        <form action="/api/v1/audit/evidence" className="flex flex-wrap items-end gap-2 border-t pt-4">
+          <p className="basis-full text-muted">
+            An evidence file holds a period’s events, admin log and checkpoints. Leave the dates empty for everything.
+          </p>
+          <Field label="From (UTC)">
+            <Input type="date" name="from" />
+          </Field>
+          <Field label="Before (UTC)">
+            <Input type="date" name="to" />
+          </Field>
+          <Button type="submit">
+            <Download aria-hidden />
+            Download evidence
+          </Button>
+        </form>
+        <div className="grid grid-cols-1 gap-1.5">
+          <p className="text-muted">
+            Anyone can check that file, or any export, without this server. Give your auditor the key now, so that they
+            need not trust this page later.
+          </p>
+          <CopyBlock text={`handrail-server verify FILE --key ${rootKey}`} label="Copy the command" />
+        </div>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,6 @@
+import type { Field } from '@/core/audit/fields';
+
+/** For narrow places. Most of a company's repositories share their host, so it says the least. */
+export function shortValue(field: Field, value: string): string {
+  return field === 'repo' ? value.replace(/^[^/]+\/(?=.)/, '') : value;
+}

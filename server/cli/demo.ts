@@ -1,0 +1,48 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { loadConfig } from '../config/load';
+import { generateCompany } from '../demo/company';
+import { runJobs } from '../jobs/runner';
+import { loadPages } from '../startup/pages';
+import { serve } from '../startup/serve';
+import { shutdownSignal } from '../startup/shutdown';
+import { stopOnSignal } from './start';
+
+const EMAIL = 'demo@example.com';
+
+/** Reads no setting but the port, so that it can never reach a real instance's database or data folder. */
+async function demo({ port }: { port: string }): Promise<void> {
+  const dataDir = mkdtempSync(join(tmpdir(), 'handrail-demo-'));
+  process.once('exit', () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
+  const password = randomBytes(12).toString('base64url');
+  const settings = {
+    PORT: port,
+    HANDRAIL_DATA_DIR: dataDir,
+    HANDRAIL_ADMIN_EMAIL: EMAIL,
+    HANDRAIL_ADMIN_PASSWORD: password,
+  };
+  const config = { ...loadConfig({ ...settings, HANDRAIL_LOG_LEVEL: 'warn' }), demo: true };
+
+  console.log('Generating a company and two months of its agents’ work. This takes about half a minute.');
+  const stop = await serve(config, { loadPages: (server) => loadPages(config, { dev: false, server }) });
+  stopOnSignal(stop);
+  try {
+    void runJobs([await generateCompany()], shutdownSignal());
+  } catch (error) {
+    if (shutdownSignal().aborted) return;
+    throw error;
+  }
+  console.log(`Handrail is running at ${config.url} as a demo. Stopping it deletes its data.`);
+  console.log(`Sign in as ${EMAIL} with the password ${password}`);
+}
+
+export function registerDemo(program: Command): void {
+  program
+    .command('demo')
+    .description('serve a separate, temporary instance with generated data')
+    .option('--port <port>', 'the port to listen on', process.env.PORT || '3100')
+    .action(demo);
+}

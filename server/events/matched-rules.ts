@@ -1,0 +1,46 @@
+import type { StoredEvent } from '@/core/audit/stored-event';
+import { compilePolicy } from '@/core/policy/compile';
+import type { Policy } from '@/core/policy/schema';
+import { toYaml } from '@/core/policy/source';
+import type { EventMatch } from '@/core/protocol/event';
+import { currentPolicy, policyAt } from '@/server/policy/read';
+
+const MAX_VERSION = 2 ** 31 - 1;
+
+export interface MatchedRule extends EventMatch {
+  /** Missing when the policy of that time does not have the rule. */
+  message?: string;
+  instead?: string;
+  locked?: boolean;
+  /** As YAML. Missing for an automation, which is no rule that an admin could write. */
+  definition?: string;
+  changed?: 'changed' | 'removed';
+}
+
+type Found = Pick<MatchedRule, 'message' | 'instead' | 'locked' | 'definition'>;
+
+function finder(policy: Policy, ids: string[]): (id: string) => Found | undefined {
+  const { rules, guards } = compilePolicy({ ...policy, rules: policy.rules.filter((rule) => ids.includes(rule.id)) });
+  return (id) => {
+    const rule = rules.find((each) => each.id === id);
+    if (rule) {
+      const { examples: _, ...terms } = rule;
+      return { message: rule.message, instead: rule.instead, locked: rule.locked, definition: toYaml(terms) };
+    }
+    const state = guards.get(id.split('/')[0] ?? '');
+    return state?.guard.group === 'session' && state.mode !== 'off' ? { message: state.guard.description } : undefined;
+  };
+}
+
+/** Each rule that matched, from the policy that the device enforced then. Whoever may see the event may see these. */
+export async function matchedRules({ matches, policyVersion }: StoredEvent): Promise<MatchedRule[]> {
+  const then = matches.length > 0 && policyVersion <= MAX_VERSION ? await policyAt(policyVersion) : undefined;
+  if (!then) return matches;
+  const ids = matches.map((match) => match.ruleId);
+  const [findThen, findNow] = [finder(then, ids), finder((await currentPolicy()).policy, ids)];
+  return matches.map((match) => {
+    const [before, now] = [findThen(match.ruleId), findNow(match.ruleId)];
+    const changed = !before || before.definition === now?.definition ? undefined : now ? 'changed' : 'removed';
+    return { ...match, ...before, changed };
+  });
+}
