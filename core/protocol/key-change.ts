@@ -41,16 +41,23 @@ export async function signProposal(proposal: KeyProposal, root: PrivateKey): Pro
     const wanted = keyFingerprint(proposal.currentRoot);
     throw new HandrailError('invalid', `That is the key ${fingerprint}, but the root key in force is ${wanted}.`);
   }
-  const signed = await signDocument('key-list', proposal.list, root);
+  const signed = await signDocument('key-list', proposal.list, root).catch((cause: unknown) => {
+    throw new HandrailError('invalid', `The root key ${fingerprint} is damaged: it cannot sign.`, { cause });
+  });
   return { ...proposal, signatures: { ...proposal.signatures, [fingerprint]: signed } };
 }
 
-export function formatKeyFile(document: PrivateKey | KeyProposal): string {
+export function formatKeyFile(document: PublicKey | KeyProposal): string {
   return `${JSON.stringify(document, null, 2)}\n`;
 }
 
 export function parseRootKeyFile(text: string): PrivateKey {
   return parseKeyFile(text, privateKeySchema, 'root key');
+}
+
+/** The whole key, or only its public half. */
+export function parseNewRootFile(text: string): PrivateKey | PublicKey {
+  return parseKeyFile(text, publicKeySchema.extend({ d: z.string().optional() }), 'root key');
 }
 
 export function parseProposalFile(text: string): KeyProposal {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { registerBackup } from './backup';
 import { registerDemo } from './demo';
+import { registerKeys } from './keys';
 import { registerRecover } from './recover';
 import { registerStart } from './start';
 import { registerVerify } from './verify';
@@ -13,4 +14,5 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerBackup,
   registerVerify,
   registerDemo,
+  registerKeys,
 ];

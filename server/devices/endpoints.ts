@@ -6,6 +6,7 @@ import { checkIn } from './check-in';
 import { coverageSchema, fleetCoverage, peopleWithoutDevice, uncoveredQuerySchema, uncoveredSchema } from './coverage';
 import { deviceListSchema, deviceQuerySchema, getDevice, listDevices } from './list';
 import { changeDevice, deviceChangeSchema, revokeDevice } from './manage';
+import { offboard, offboardedSchema } from './offboard';
 import { fleetSettingsSchema, getFleetSettings, setFleetSettings } from './settings';
 import { storableReport } from './storable';
 import { deviceViewSchema } from './view';
@@ -67,6 +68,15 @@ export const endpoints: Endpoint[] = [
     params,
     body: z.strictObject({ reason: z.string().trim().max(500).default('') }),
     handle: ({ actor, params: { id }, body }) => revokeDevice(actor, id, body.reason),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/people/:id/offboard',
+    summary: "End a person's sessions, tokens, devices and exceptions, and keep their history",
+    access: 'people:manage',
+    params,
+    response: offboardedSchema,
+    handle: ({ actor, params: { id } }) => offboard(actor, id),
   }),
   endpoint({
     method: 'GET',

@@ -12,14 +12,15 @@ import { publish } from '@/server/bus/bus';
 import { endExceptions } from '@/server/exceptions/end';
 import { emailSchema } from '@/server/people/schemas';
 import { visibleTo } from './conditions';
-import { requireTeam } from './teams';
+import { teamIdOf } from './teams';
 
 type Device = typeof devices.$inferSelect;
 
 export const deviceChangeSchema = z.strictObject({
   /** The address of the person whom the admin vouches for as its owner; null for nobody. */
   owner: emailSchema.nullable().optional(),
-  teamId: z.uuid().nullable().optional(),
+  /** A slug. */
+  team: z.string().min(1).max(100).nullable().optional(),
   /** Settles a clone warning: the other machine is this device now, or it is gone. */
   clone: z.enum(['accept', 'dismiss']).optional(),
 });
@@ -47,21 +48,25 @@ export async function findActivePerson(tx: Db, email: string): Promise<string> {
 export async function changeDevice(
   actor: Actor,
   id: string,
-  { owner, teamId, clone }: z.infer<typeof deviceChangeSchema>,
+  { owner, team, clone }: z.infer<typeof deviceChangeSchema>,
 ): Promise<void> {
   authorise(actor, 'devices:manage');
   await db().transaction(async (tx) => {
     const device = await lockActiveDevice(tx, actor, id);
-    if (teamId) await requireTeam(tx, teamId);
     const before = { ownerId: device.ownerId, teamId: device.teamId, machineId: device.machineId, clone: device.clone };
     const after = {
       ownerId: owner === undefined ? before.ownerId : owner && (await findActivePerson(tx, owner)),
-      teamId: teamId === undefined ? before.teamId : teamId,
+      teamId: team === undefined ? before.teamId : team && (await teamIdOf(tx, team)),
       machineId: (clone === 'accept' && before.clone?.machineId) || before.machineId,
       clone: clone ? null : before.clone,
     };
     await tx.update(devices).set(after).where(eq(devices.id, id));
-    await logAdmin(tx, actor, { action: 'device.change', target: device.hostname, before, after: { ...after, owner } });
+    await logAdmin(tx, actor, {
+      action: 'device.change',
+      target: device.hostname,
+      before,
+      after: { ...after, owner, team },
+    });
   });
   await publish('bundles-changed', { deviceIds: [id] });
 }

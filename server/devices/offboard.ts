@@ -1,35 +1,37 @@
-import { and, eq, or, type SQL } from 'drizzle-orm';
-import type { Tx } from '@/db/client';
+import { and, eq, inArray, or, type SQL, sql } from 'drizzle-orm';
+import * as z from 'zod';
+import { db } from '@/db/client';
 import { enrollmentTokens } from '@/db/schema/enrollment';
 import { exceptions } from '@/db/schema/exceptions';
 import type { Actor } from '@/server/auth/actor';
+import { publish } from '@/server/bus/bus';
 import { revokeTokens } from '@/server/enrollment/tokens';
 import { endExceptions } from '@/server/exceptions/end';
+import { endAccess } from '@/server/people/access';
 import { devicesOf, revokeDevices } from './manage';
 
-export interface EndedAccess {
-  devices: number;
-  enrollmentTokens: number;
-  exceptions: number;
-}
+/** How many of each were ended. */
+export const offboardedSchema = z.object({ devices: z.int(), enrollmentTokens: z.int(), exceptions: z.int() });
 
-/** The fleet's share of offboarding a person. Publish `bundles-changed` once the transaction has committed. */
-export async function endFleetAccess(
-  tx: Tx,
-  actor: Actor,
-  person: { id: string; email: string },
-): Promise<EndedAccess> {
-  const deviceIds = await devicesOf(tx, person);
-  // An emergency protects other people, so it runs its few hours whoever began it.
-  const theirs = or(
-    eq(exceptions.userId, person.id),
-    and(eq(exceptions.requestedBy, person.id), eq(exceptions.kind, 'exception')),
-  );
-  const ended = await endExceptions(tx, actor, theirs as SQL);
-  await revokeDevices(tx, actor, deviceIds, `${person.email} was offboarded`);
-  return {
-    devices: deviceIds.length,
-    enrollmentTokens: await revokeTokens(tx, actor, eq(enrollmentTokens.createdBy, person.id)),
-    exceptions: ended,
-  };
+/** Ends everything that a person holds, in one transaction. Their history stays, and their devices go on enforcing. */
+export async function offboard(actor: Actor, userId: string): Promise<z.infer<typeof offboardedSchema>> {
+  const ended = await db().transaction(async (tx) => {
+    const person = await endAccess(tx, actor, userId);
+    const deviceIds = await devicesOf(tx, person);
+    const theirs = or(
+      eq(exceptions.userId, userId),
+      inArray(exceptions.deviceId, deviceIds),
+      // What they granted to others, or began in an emergency, is for other people's sake and runs its term.
+      and(eq(exceptions.requestedBy, userId), sql`${exceptions.decidedBy} is distinct from ${userId}::uuid`),
+    );
+    const counts = {
+      devices: deviceIds.length,
+      exceptions: await endExceptions(tx, actor, theirs as SQL),
+      enrollmentTokens: await revokeTokens(tx, actor, eq(enrollmentTokens.createdBy, userId)),
+    };
+    await revokeDevices(tx, actor, deviceIds, `${person.email} was offboarded`);
+    return counts;
+  });
+  await publish('bundles-changed', {});
+  return ended;
 }

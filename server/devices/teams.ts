@@ -1,7 +1,6 @@
-import { eq, type SQL, sql } from 'drizzle-orm';
-import { HandrailError } from '@/core/errors';
+import { type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
-import { teams } from '@/db/schema/people';
+import { teamIdsBySlug } from '@/server/teams/read';
 
 /**
  * For a query on `devices`: the ids of a device's teams, which are its enrolment token's and its verified owner's.
@@ -15,6 +14,6 @@ export const deviceTeamSlugs = sql<string[]>`(
   select coalesce(json_agg(team.slug order by team.slug), '[]') from teams team where team.id in ${deviceTeamIds}
 )`;
 
-export async function requireTeam(from: Db, id: string): Promise<void> {
-  if ((await from.$count(teams, eq(teams.id, id))) === 0) throw new HandrailError('invalid', `There is no team ${id}.`);
+export async function teamIdOf(from: Db, slug: string): Promise<string | undefined> {
+  return (await teamIdsBySlug(from, [slug])).get(slug);
 }

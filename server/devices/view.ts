@@ -19,7 +19,7 @@ export const deviceViewSchema = z.object({
   ownerVerified: z.boolean(),
   teams: z.array(z.string()),
   /** The team of the device itself, as against its owner's. */
-  teamId: z.uuid().nullable(),
+  ownTeam: z.string().nullable(),
   agents: z.array(z.string()),
   clientVersion: z.string(),
   /** The version that the device reports it enforces, not the one it was sent. */
@@ -42,6 +42,8 @@ export type DeviceView = z.infer<typeof deviceViewSchema>;
 /** For a query that joins `users` on the owner. */
 export const ownerAddress = sql<string | null>`coalesce(${users.email}, ${devices.claimedOwner})`;
 
+const ownTeam = sql<string | null>`(select slug from teams where id = devices.team_id)`;
+
 interface Selection {
   where: SQL | undefined;
   orderBy?: SQL[];
@@ -52,7 +54,17 @@ interface Selection {
 export async function selectDevices(conditions: FleetConditions, selection: Selection): Promise<DeviceView[]> {
   const { behind, silent, unhealthy, cloned, ahead } = conditions;
   const rows = await db()
-    .select({ device: devices, owner: ownerAddress, teams: deviceTeamSlugs, behind, silent, unhealthy, cloned, ahead })
+    .select({
+      device: devices,
+      owner: ownerAddress,
+      teams: deviceTeamSlugs,
+      ownTeam,
+      behind,
+      silent,
+      unhealthy,
+      cloned,
+      ahead,
+    })
     .from(devices)
     .leftJoin(users, eq(users.id, devices.ownerId))
     .where(selection.where)
@@ -69,7 +81,7 @@ export async function selectDevices(conditions: FleetConditions, selection: Sele
     ownerId: device.ownerId,
     ownerVerified: device.ownerId !== null,
     teams,
-    teamId: device.teamId,
+    ownTeam: state.ownTeam,
     agents: device.agents,
     clientVersion: device.clientVersion,
     policyVersion: device.policyVersion,

@@ -10,7 +10,7 @@ import { logAdmin } from '@/server/admin-log/write';
 import { type Actor, authorise, isPerson } from '@/server/auth/actor';
 import { hashSecret, newSecret } from '@/server/auth/secrets';
 import { createDevice } from '@/server/devices/create';
-import { requireTeam } from '@/server/devices/teams';
+import { teamIdOf } from '@/server/devices/teams';
 import { rootFingerprint } from '@/server/keys/store';
 import { nameSchema } from '@/server/people/schemas';
 
@@ -18,7 +18,8 @@ const LISTED = 500;
 
 export const newTokenSchema = z.strictObject({
   name: nameSchema.default('Enrolment token'),
-  teamId: z.uuid().optional(),
+  /** The slug of the team that its devices join. */
+  team: z.string().min(1).max(100).optional(),
   expiresInDays: z.number().positive().max(365).default(7),
   /** Without it, any number of devices may enrol. */
   maxUses: z.int().min(1).max(1_000_000).optional(),
@@ -63,13 +64,13 @@ export async function createToken(actor: Actor, input: z.infer<typeof newTokenSc
   const [id, secret] = [crypto.randomUUID(), newSecret()];
   const expiresAt = new Date(Date.now() + expiresInDays * 86_400_000);
   return db().transaction(async (tx) => {
-    if (settings.teamId) await requireTeam(tx, settings.teamId);
     await tx.insert(enrollmentTokens).values({
       ...settings,
       id,
       expiresAt,
       secretHash: hashSecret(secret),
-      teamBound: settings.teamId !== undefined,
+      teamId: settings.team && (await teamIdOf(tx, settings.team)),
+      teamBound: settings.team !== undefined,
       createdBy: isPerson(actor) ? actor.userId : null,
     });
     await logAdmin(tx, actor, {

@@ -75,7 +75,7 @@ export async function selectExceptions(
     })
     .from(exceptions)
     .where(where)
-    .orderBy(desc(exceptions.requestedAt), exceptions.id)
+    .orderBy(desc(isPending), desc(isActive), desc(exceptions.requestedAt), exceptions.id)
     .limit(limit)
     .offset((page - 1) * limit);
   return rows.map(({ row, ...looked }) => ({

@@ -1,7 +1,8 @@
 import { HandrailError } from '@/core/errors';
 import { GUARDS } from '@/core/policy/catalogue/guards';
 import { guardRules, ownerOf, resolveGuard } from '@/core/policy/guard-state';
-import type { Db } from '@/db/client';
+import { type Db, db } from '@/db/client';
+import { type Actor, authorise } from '@/server/auth/actor';
 import { currentPolicy } from '@/server/policy/read';
 
 /** A rule or a whole guard, as something to make an exception to. */
@@ -19,6 +20,11 @@ export async function exceptableRules(from: Db): Promise<Exceptable[]> {
     return [{ id: guard.id, message: guard.title, locked }, ...rules];
   });
   return [...policy.rules, ...guards].map(({ id, message, locked = false }) => ({ id, message, locked }));
+}
+
+export async function grantableRules(actor: Actor): Promise<Exceptable[]> {
+  authorise(actor, 'exceptions:approve');
+  return (await exceptableRules(db())).filter((rule) => !rule.locked);
 }
 
 /** A session guard has no rules, yet its events may name a part of it, such as `guard/part`. */

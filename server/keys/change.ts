@@ -18,8 +18,9 @@ export interface KeyChangeRequest {
   offlineRoot?: PublicKey;
 }
 
+/** `signers` are the fingerprints of the offline roots that must sign. */
 export type KeyChangeResult =
-  { status: 'applied'; list: KeyList } | { status: 'needs-signature'; proposal: KeyProposal };
+  { status: 'applied'; list: KeyList } | { status: 'needs-signature'; proposal: KeyProposal; signers: string[] };
 
 const TITLES: Record<KeyChange, string> = {
   'rotate-signing': 'The signing key was rotated',
@@ -34,9 +35,10 @@ export async function changeKeys(actor: Actor, request: KeyChangeRequest): Promi
     const current = await lockKeyList(tx);
     const proposal = { list: await nextList(tx, current, request), currentRoot: current.root, signatures: {} };
     const signed = await signWithHeldRoots(tx, proposal);
-    if (missingSigners(signed).length > 0) {
+    const signers = missingSigners(signed);
+    if (signers.length > 0) {
       // The server's own signature is left out: with it, a change that was abandoned could still reach devices.
-      return { status: 'needs-signature', proposal };
+      return { status: 'needs-signature', proposal, signers };
     }
     return { status: 'applied', list: await install(tx, actor, current, signed) };
   });

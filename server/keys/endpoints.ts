@@ -23,7 +23,7 @@ export const endpoints: Endpoint[] = [
     body: z.strictObject({ change: z.enum(KEY_CHANGES), offlineRoot: publicKeySchema.strict().optional() }),
     response: z.discriminatedUnion('status', [
       z.object({ status: z.literal('applied'), list: keyListSchema }),
-      z.object({ status: z.literal('needs-signature'), proposal: keyProposalSchema }),
+      z.object({ status: z.literal('needs-signature'), proposal: keyProposalSchema, signers: z.array(z.string()) }),
     ]),
     handle: ({ actor, body }) => changeKeys(actor, body),
   }),

@@ -17,8 +17,8 @@ const newToken = async (body = {}) => (await server.api.post('/enrollment-tokens
 
 describe('enrolment tokens', () => {
   test("give a bundle that verifies under the token's root, with the token's team", async () => {
-    const team = await server.team('web');
-    const device = await enrollDevice(server, {}, { teamId: team.id });
+    await server.team('web');
+    const device = await enrollDevice(server, {}, { team: 'web' });
     expect(device.bundle).toMatchObject({ device: device.id, epoch: 1, serial: 1, policyVersion: 1, teams: ['web'] });
   });
 
@@ -46,7 +46,7 @@ describe('enrolment tokens', () => {
 
   test('say why they are refused, and leave their devices enrolled', async () => {
     const team = await server.team('gone');
-    const [revoked, expired, orphan] = [await newToken(), await newToken(), await newToken({ teamId: team.id })];
+    const [revoked, expired, orphan] = [await newToken(), await newToken(), await newToken({ team: 'gone' })];
     const device = await SimulatedDevice.enroll(server.url, revoked.token);
     await server.api.delete(`/enrollment-tokens/${revoked.id}`);
     await db().update(enrollmentTokens).set({ expiresAt: new Date() }).where(eq(enrollmentTokens.id, expired.id));
@@ -62,7 +62,7 @@ describe('enrolment tokens', () => {
   });
 
   test('refuse bad settings with the cause', async () => {
-    expect((await newToken({ teamId: crypto.randomUUID() })).error.message).toMatch('no team');
+    expect((await newToken({ team: 'nowhere' })).error.message).toMatch('no team');
     expect((await newToken({ maxUses: 0 })).error.message).toMatch('maxUses');
     expect((await newToken({ uses: 1 })).error.message).toMatch('uses');
   });

@@ -1,0 +1,79 @@
+import { CircleCheck, Laptop, SearchX } from 'lucide-react';
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { DeviceTable } from '@/components/devices/device-table';
+import { EnrollCommands } from '@/components/devices/enroll-commands';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { PAGE_SIZE, Pager } from '@/components/ui/pager';
+import { UrlSearch, UrlSelect } from '@/components/ui/url-controls';
+import { queryString } from '@/core/audit/links';
+import { pageActor } from '@/server/auth/page';
+import { config } from '@/server/config/config';
+import { type DeviceQuery, deviceQuerySchema, listDevices } from '@/server/devices/list';
+import { acceptedParams, type SearchParams } from '../page-input';
+import { FleetFrame, TeamFilter } from './fleet-frame';
+
+export const metadata: Metadata = { title: 'Devices' };
+
+const MODES: [string, string][] = [
+  ['', 'Any mode'],
+  ['managed', 'Managed'],
+  ['user', 'User'],
+];
+const ORDERS: [string, string][] = [
+  ['', 'By last seen'],
+  ['hostname', 'By name'],
+  ['owner', 'By owner'],
+  ['policy', 'By oldest policy'],
+  ['queue', 'By lost and queued'],
+  ['enrolled', 'By newest'],
+];
+
+export default async function DevicesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const actor = await pageActor('devices:read-own');
+  const params = await acceptedParams(deviceQuerySchema, searchParams);
+  const query = deviceQuerySchema.parse({ ...params, limit: PAGE_SIZE });
+  const { devices, total, counts } = await listDevices(actor, query);
+  return (
+    <FleetFrame actor={actor} tab={query.filter} counts={counts} params={params}>
+      <div className="flex flex-wrap gap-2">
+        <UrlSearch label="Search by name, owner, system or client version" />
+        <TeamFilter actor={actor} />
+        <UrlSelect name="mode" label="Mode" options={MODES} />
+        <UrlSelect name="sort" label="Order" options={ORDERS} />
+      </div>
+      <Card flush>
+        {devices.length > 0 ? <DeviceTable devices={devices} /> : <NoDevices query={query} />}
+        <Pager page={query.page} total={total} hrefFor={(page) => `/devices${queryString({ ...params, page })}`} />
+      </Card>
+    </FleetFrame>
+  );
+}
+
+function NoDevices({ query: { filter, q, team, mode, page } }: { query: DeviceQuery }): ReactNode {
+  if (q || team || mode || page > 1) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No device matches"
+        action={<ButtonLink href="/devices">Show all devices</ButtonLink>}
+      />
+    );
+  }
+  if (filter !== 'active') return <EmptyState icon={CircleCheck} title={`No device is ${filter}`} />;
+  return (
+    <EmptyState
+      icon={Laptop}
+      title="No devices yet"
+      action={
+        <div className="max-w-2xl text-left">
+          <EnrollCommands url={config().url} />
+        </div>
+      }
+    >
+      Run these on a machine where an agent works. It appears here within seconds.
+    </EmptyState>
+  );
+}

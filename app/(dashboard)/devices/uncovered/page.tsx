@@ -1,0 +1,86 @@
+import { CircleCheck, SearchX } from 'lucide-react';
+import type { Metadata } from 'next';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { plural } from '@/components/ui/format';
+import { PAGE_SIZE, Pager } from '@/components/ui/pager';
+import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { UrlSearch } from '@/components/ui/url-controls';
+import { queryString } from '@/core/audit/links';
+import { pageActor } from '@/server/auth/page';
+import { peopleWithoutDevice, type Uncovered, uncoveredQuerySchema } from '@/server/devices/coverage';
+import { deviceQuerySchema, listDevices } from '@/server/devices/list';
+import { acceptedParams, type SearchParams } from '../../page-input';
+import { FleetFrame, TeamFilter } from '../fleet-frame';
+
+export const metadata: Metadata = { title: 'People with no device' };
+
+export default async function UncoveredPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+  const actor = await pageActor('devices:read');
+  const params = await acceptedParams(uncoveredQuerySchema, searchParams);
+  const query = uncoveredQuerySchema.parse({ ...params, limit: PAGE_SIZE });
+  const { people, total } = await peopleWithoutDevice(actor, query);
+  const { counts } = await listDevices(actor, deviceQuerySchema.parse({ ...params, limit: 1 }));
+  const searching = query.q || query.team || query.page > 1;
+  return (
+    <FleetFrame actor={actor} tab="uncovered" counts={counts} params={params}>
+      <div className="flex flex-wrap gap-2">
+        <UrlSearch label="Search by name or address" />
+        <TeamFilter actor={actor} />
+      </div>
+      <Card flush>
+        {people.length > 0 ? (
+          <PeopleTable people={people} />
+        ) : (
+          <EmptyState
+            icon={searching ? SearchX : CircleCheck}
+            title={searching ? 'Nobody matches' : 'Everyone has a device'}
+          />
+        )}
+        <Pager
+          page={query.page}
+          total={total}
+          hrefFor={(page) => `/devices/uncovered${queryString({ ...params, page })}`}
+        />
+      </Card>
+    </FleetFrame>
+  );
+}
+
+function PeopleTable({ people }: { people: Uncovered['people'] }): ReactNode {
+  return (
+    <Table label="People with no device" className="whitespace-nowrap">
+      <thead>
+        <tr>
+          <Th>Person</Th>
+          <Th>Role</Th>
+          <Th>Unverified devices</Th>
+          <Th className="text-right">Joined</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {people.map(({ id, email, role, claimedDevices, joinedAt }) => (
+          <Tr key={id}>
+            <Td className="font-medium">{email}</Td>
+            <Td className="text-muted capitalize">{role}</Td>
+            <Td className="text-muted">
+              {claimedDevices > 0 ? (
+                <Link href={`/devices${queryString({ q: email })}`} prefetch={false} className="link">
+                  {plural(claimedDevices, 'device claims', 'devices claim')} them
+                </Link>
+              ) : (
+                'None'
+              )}
+            </Td>
+            <Td className="text-right text-muted">
+              <Time value={joinedAt} />
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,32 @@
+import { Plus } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { EnrollCommands } from './enroll-commands';
+
+export function AddDevice({ url, offerTokens }: { url: string; offerTokens: boolean }): ReactNode {
+  return (
+    <Dialog
+      title="Add a device"
+      description="Run these on the machine. The second shows a short code to confirm here, which makes the device yours."
+      shape="lg"
+      trigger={
+        <Button variant="primary">
+          <Plus /> Add device
+        </Button>
+      }
+    >
+      <EnrollCommands url={url} />
+      {offerTokens && (
+        <p className="mt-3 text-muted">
+          For device management tools and CI, create an{' '}
+          <Link href="/settings/enrollment" className="link">
+            enrolment token
+          </Link>
+          .
+        </p>
+      )}
+    </Dialog>
+  );
+}

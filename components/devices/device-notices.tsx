@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import { Code } from '@/components/ui/code';
+import { plural } from '@/components/ui/format';
+import { MarkedText } from '@/components/ui/marked-text';
+import { Notice } from '@/components/ui/notice';
+import { Time } from '@/components/ui/time';
+import type { DeviceView } from '@/server/devices/view';
+import { SettleClone } from './device-actions';
+
+/** What is wrong with a device, and what to do about it. */
+export function DeviceNotices({ device, editable }: { device: DeviceView; editable: boolean }): ReactNode {
+  const { revokedAt, revokedReason, clone, flags, problems, dropped } = device;
+  if (revokedAt) {
+    return (
+      <Notice tone="neutral" title="Revoked">
+        Access ended <Time value={revokedAt} />
+        {revokedReason && `: ${revokedReason}`}. It goes on enforcing its last policy.
+      </Notice>
+    );
+  }
+  return (
+    <>
+      {clone && (
+        <Notice
+          tone="danger"
+          title="Its credential is in use elsewhere"
+          action={editable && <SettleClone device={device} />}
+        >
+          {clone.hostname ? (
+            <>
+              A different machine, <MarkedText text={clone.hostname} />, checked in with it
+            </>
+          ) : (
+            'Its events split into two chains, as happens when a machine or home folder is copied or restored,'
+          )}{' '}
+          <Time value={clone.seenAt} />. If both are in use, revoke this device and enrol each by itself.
+        </Notice>
+      )}
+      {[...new Set(problems.map((problem) => problem.message))].map((message) => (
+        <Notice key={message} tone="danger">
+          <MarkedText text={message} />
+        </Notice>
+      ))}
+      {flags.includes('silent') && (
+        <Notice tone="warning" title="Silent">
+          No agent has run on it lately, or the client was removed. <Code>handrail doctor</Code> on the machine tells
+          which.
+        </Notice>
+      )}
+      {flags.includes('behind') && !flags.includes('silent') && (
+        <Notice title="Behind">
+          It has not confirmed its newest bundle. It catches up when an agent next runs, or with{' '}
+          <Code>handrail sync</Code>.
+        </Notice>
+      )}
+      {dropped > 0 && (
+        <Notice tone="warning" title={`${plural(dropped, 'event')} lost`}>
+          Its queue was full or could not be written.
+        </Notice>
+      )}
+    </>
+  );
+}

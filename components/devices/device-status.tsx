@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { MarkedText } from '@/components/ui/marked-text';
+import { AGENT_NAMES } from '@/core/protocol/agent-support';
+import type { AgentId } from '@/core/protocol/event';
+import type { DeviceView } from '@/server/devices/view';
+import { FLAG_LABELS } from './flag-labels';
+
+export function DeviceStatus({ device }: { device: DeviceView }): ReactNode {
+  if (device.revokedAt) return <Badge>Revoked</Badge>;
+  if (device.flags.length === 0) {
+    return (
+      <span className="inline-flex items-center gap-1.5 text-muted">
+        <span aria-hidden className="size-1.5 rounded-full bg-success" /> Healthy
+      </span>
+    );
+  }
+  return (
+    <span className="inline-flex gap-1">
+      {device.flags.map((flag) => (
+        <Badge key={flag} tone={FLAG_LABELS[flag].tone}>
+          {FLAG_LABELS[flag].label}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+export function DeviceOwner({ device }: { device: DeviceView }): ReactNode {
+  if (!device.owner) return <span className="text-muted">No owner</span>;
+  return (
+    <span className="flex min-w-0 items-center gap-1.5">
+      <span className="truncate">
+        <MarkedText text={device.owner} />
+      </span>
+      {!device.ownerVerified && (
+        <Badge title="The device says so. It has none of this person's rights.">Unverified</Badge>
+      )}
+    </span>
+  );
+}
+
+export function agentNames(agents: string[]): string {
+  return agents.map((id) => (Object.hasOwn(AGENT_NAMES, id) ? AGENT_NAMES[id as AgentId] : id)).join(', ');
+}

@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import { MarkedText } from '@/components/ui/marked-text';
+import { Notice } from '@/components/ui/notice';
+import { Time } from '@/components/ui/time';
+import type { ExceptionDetail } from '@/server/exceptions/read';
+
+/** Where it stands, and what happens next. */
+export function Outcome({ exception }: { exception: ExceptionDetail }): ReactNode {
+  const { state, kind, mayDecide, own, delivered, expiresAt, decidedBy, note } = exception;
+  if (state === 'pending' && !mayDecide) {
+    return (
+      <Notice tone="warning" title="Waiting for an approver">
+        {own &&
+          'Nobody decides their own request: it takes another admin, someone in security or an approver of your team. '}
+        This page updates by itself, and its address can be sent to an approver.
+      </Notice>
+    );
+  }
+  if (state === 'active' && kind === 'emergency') {
+    return (
+      <Notice tone="warning" title="Only monitored, for everyone">
+        It is enforced again <Time value={expiresAt} />.
+      </Notice>
+    );
+  }
+  if (state === 'active') {
+    return (
+      <Notice tone="success" title={delivered ? 'Approved, and the device has it' : 'Approved'}>
+        {delivered && own && 'Ask the agent to try again. '}
+        {delivered === false && 'The device gets it as soon as it is online. '}
+        It ends <Time value={expiresAt} />.
+      </Notice>
+    );
+  }
+  return (
+    state === 'declined' && (
+      <Notice tone="neutral" title={`Declined by ${decidedBy}`}>
+        {note && <MarkedText text={note} />}
+      </Notice>
+    )
+  );
+}
