@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin } from 'esbuild';
 import { pluginHooks } from './plugin/hooks';
 import { readIfPresent, writeAtomic } from './state/files';
 
@@ -28,6 +28,30 @@ const OPTIONS = {
   metafile: true,
   logLevel: 'error',
 } satisfies BuildOptions;
+
+/** Few calls need these, so each is a file of its own, which is read when one of its exports is first used. */
+const RARELY_USED = ['re2js', 'smol-toml', 'jsonc-parser'];
+
+const loadOnFirstUse: Plugin = {
+  name: 'load-on-first-use',
+  setup(bundler) {
+    const filter = new RegExp(`^(${RARELY_USED.join('|')}|node:child_process)$`);
+    bundler.onResolve({ filter }, ({ path, namespace }) =>
+      namespace === 'on-first-use' ? { path, external: true } : { path, namespace: 'on-first-use' },
+    );
+    bundler.onLoad({ filter, namespace: 'on-first-use' }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter((name) => name !== 'default');
+      const getters = names.map((name) => `get ${name}() { return load().${name}; }`);
+      const file = path.startsWith('node:') ? `'${path}'` : `__dirname + '/${path}.cjs'`;
+      const load = `let library; const load = () => (library ??= require(${file}));`;
+      return { contents: `${load} module.exports = { ${getters.join(', ')} };` };
+    });
+  },
+};
+
+function textOf(files: OutputFile[]): string {
+  return files.map(({ text }) => text).join('');
+}
 
 /** esbuild escapes strings and names, but leaves regex literals as they were written. */
 function toAscii(code: string): string {
@@ -58,11 +82,17 @@ export async function bundleClient(): Promise<string> {
   const hashes: Record<string, string> = {};
   const metafiles: Metafile[] = [];
   for (const [name, entry] of Object.entries(ENTRIES)) {
-    const { outputFiles, metafile } = await build({ ...OPTIONS, entryPoints: [entry] });
-    const code = toAscii(outputFiles.map((file) => file.text).join(''));
+    const { outputFiles, metafile } = await build({ ...OPTIONS, entryPoints: [entry], plugins: [loadOnFirstUse] });
+    const code = `(function (module, require, __dirname) {${toAscii(textOf(outputFiles))}})`;
     hashes[name] = createHash('sha256').update(code).digest('hex').slice(0, 16);
     metafiles.push(metafile);
     emit(`${name}.cjs`, code);
+  }
+  for (const name of RARELY_USED) {
+    const stdin = { contents: `export * from '${name}';`, resolveDir: PACKAGE_FOLDER };
+    const { outputFiles, metafile } = await build({ ...OPTIONS, stdin });
+    metafiles.push(metafile);
+    emit(`${name}.cjs`, textOf(outputFiles));
   }
   const launcher = await build({
     ...OPTIONS,
@@ -74,6 +104,6 @@ export async function bundleClient(): Promise<string> {
   emit('plugin-hook.sh', readFileSync(join(PACKAGE_FOLDER, 'plugin/hook.sh'), 'utf8'), 0o755);
   emit('plugin-hooks.json', pluginHooks());
   emit('LICENSES.txt', `${readFileSync(join(PACKAGE_FOLDER, '../LICENSE'), 'utf8')}\n\n${licenceNotices(metafiles)}`);
-  emit('handrail.cjs', launcher.outputFiles.map((file) => file.text).join(''), 0o755);
+  emit('handrail.cjs', textOf(launcher.outputFiles), 0o755);
   return join(OUTPUT, 'handrail.cjs');
 }

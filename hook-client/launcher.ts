@@ -31,9 +31,8 @@ function load(name: keyof typeof BUNDLE_HASHES): Entry {
   const filename = join(__dirname, `${name}.cjs`);
   const cachePath = join(__dirname, 'cache', `${name}-${BUNDLE_HASHES[name]}-${process.version}-${process.arch}`);
   const cachedData = readCache(cachePath);
-  const source = `(function (module, require, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
-  const script = new Script(source, { filename, cachedData });
-  if (!cachedData) process.once('exit', () => saveCache(cachePath, script));
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) process.once('exit', () => saveCache(cachePath, script));
   const bundle = { exports: {} };
   script.runInThisContext()(bundle, require, __dirname);
   return bundle.exports as Entry;
@@ -48,7 +47,10 @@ if (command === 'hook' && !wantsHelp) {
     process.stderr.write(`Handrail blocked this because it crashed: ${error.message}. Run "handrail doctor".\n`);
     process.exit(2);
   });
-  void load('hook').main(rest);
+  // Leaving at once skips taking the heap apart.
+  void load('hook')
+    .main(rest)
+    .then(() => process.exit());
 } else if (command === 'daemon') {
   void load('daemon').main(rest);
 } else {

@@ -23,7 +23,7 @@ async function eventually(condition: () => boolean, waitMs: number): Promise<boo
 /** Waits until it serves the relay, so that the first call is already a quick one. */
 export async function startDaemon(paths: Paths): Promise<boolean> {
   const servesRelay = claimRunFolder(paths) && process.platform !== 'win32';
-  if (daemonPid(paths) === undefined) await spawnDaemon(paths);
+  if (daemonPid(paths) === undefined) spawnDaemon(paths);
   return eventually(
     () => daemonPid(paths) !== undefined && (!servesRelay || existsSync(slotsFolder(paths))),
     START_WAIT_MS,

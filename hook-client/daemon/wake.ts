@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@/core/errors';
@@ -20,8 +21,7 @@ export function startMarker(paths: Paths): string {
 }
 
 /** Starts the installed copy, so that the daemon always is the client that the relay falls back on. */
-export async function spawnDaemon(paths: Paths): Promise<void> {
-  const { spawn } = await import('node:child_process');
+export function spawnDaemon(paths: Paths): void {
   const launcher = existsSync(paths.install.launcher) ? paths.install.launcher : join(__dirname, 'handrail.cjs');
   // Windows cannot open a socket without its environment; elsewhere nothing of the caller's may reach the daemon.
   const env =
@@ -47,11 +47,11 @@ function isStarting(paths: Paths): boolean {
 }
 
 /** Makes sure that a daemon syncs and uploads. It never fails, since the verdict is already given. */
-export async function wakeDaemon(paths: Paths, lostEvents = 0): Promise<void> {
+export function wakeDaemon(paths: Paths, lostEvents = 0): void {
   try {
     const pid = daemonPid(paths);
     if (pid === undefined) {
-      if ((paths.mode === 'managed' || existsSync(paths.enrollment)) && !isStarting(paths)) await spawnDaemon(paths);
+      if ((paths.mode === 'managed' || existsSync(paths.enrollment)) && !isStarting(paths)) spawnDaemon(paths);
     } else if (lostEvents > 0 && process.platform !== 'win32') {
       // With no disk to write to, a signal is the only way left to have the loss counted.
       process.kill(pid, 'SIGUSR2');

@@ -1,3 +1,4 @@
+import './zod-config';
 import { readSync, writeSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { HandrailError } from '@/core/errors';
@@ -95,5 +96,5 @@ export async function main(args: string[]): Promise<void> {
   const lost = events.filter((event) => !spoolEvent(paths, event)).length;
   finish(answer);
   if (lost > 0) write(2, 'Handrail could not record this, because no disk would take its event.\n');
-  await wakeDaemon(paths, lost);
+  wakeDaemon(paths, lost);
 }

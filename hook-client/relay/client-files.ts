@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_IDS } from '@/core/protocol/event';
 import { placeArgument } from '@/hook-client/hook/arguments';
@@ -18,8 +18,12 @@ export interface ClientSource {
   node?: string;
 }
 
+const LAUNCHER = 'handrail.cjs';
+
 /** The launcher comes last, since a running daemon takes a change to it as the sign of an upgrade. */
-const BUILT_FILES = ['cli.cjs', 'hook.cjs', 'daemon.cjs', 'relay.sh', 'LICENSES.txt', 'handrail.cjs'];
+function builtFiles(folder: string): string[] {
+  return [...readdirSync(folder).filter((name) => /\.(cjs|sh|txt)$/.test(name) && name !== LAUNCHER), LAUNCHER];
+}
 
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
@@ -56,10 +60,10 @@ export function clientFiles(
       mode: 0o755,
     })),
   );
-  const copies = BUILT_FILES.map((name) => ({
+  const copies = builtFiles(from).map((name) => ({
     path: join(install.client, name),
     content: read(name),
-    mode: name === 'handrail.cjs' ? 0o755 : 0o644,
+    mode: name === LAUNCHER ? 0o755 : 0o644,
   }));
   return [...copies, ...relays];
 }
