@@ -4,3 +4,9 @@ export function onlyRow<T>(rows: T[]): T {
   if (row === undefined) throw new Error('The statement returned no row.');
   return row;
 }
+
+/** Splits rows that were fetched with `limit + 1` into a page and the cursor of the next one, if there is one. */
+export function pageOf<T, Cursor>(rows: T[], limit: number, cursorOf: (last: T) => Cursor): [T[], Cursor | null] {
+  const last = rows[limit - 1];
+  return [rows.slice(0, limit), rows.length > limit && last !== undefined ? cursorOf(last) : null];
+}

@@ -1,5 +1,6 @@
 import { and, eq, gt, inArray, isNull, sql } from 'drizzle-orm';
 import * as z from 'zod';
+import { HOUR_MS } from '@/core/audit/time-range';
 import { isHandrailError } from '@/core/errors';
 import { type Db, db } from '@/db/client';
 import { users } from '@/db/schema/people';
@@ -19,7 +20,6 @@ export interface OpenLink {
   expiresAt: Date;
 }
 
-const HOUR_MS = 3_600_000;
 const LIFETIME_HOURS: Record<LinkPurpose, number> = { setup: 24, invitation: 7 * 24, reset: 24, recovery: 1 };
 const RECOVERY_PREFIX = 'recover.';
 

@@ -1,3 +1,6 @@
+import { endpoints as adminLog } from '../admin-log/endpoints';
+import { endpoints as tokens } from '../tokens/endpoints';
+import { openApiEndpoint } from './openapi';
 import { endpoints as audit } from '../audit/endpoints';
 import { endpoints as account } from '../auth/endpoints';
 import { endpoints as devices } from '../devices/endpoints';
@@ -14,6 +17,9 @@ import type { Endpoint } from './endpoint';
 /** Every route under `/api/v1`. */
 export const ENDPOINTS: Endpoint[] = [
   // One feature a line.
+  ...adminLog,
+  ...tokens,
+  openApiEndpoint(() => ENDPOINTS),
   ...account,
   ...people,
   ...teams,

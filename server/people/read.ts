@@ -1,4 +1,5 @@
 import { and, asc, eq, gt, ilike, or, type SQL, sql } from 'drizzle-orm';
+import { pageOf } from '@/db/rows';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { db } from '@/db/client';
@@ -64,8 +65,7 @@ export async function listPeople(
     query.team ? sql`${query.team} = any(${teamSlugs})` : undefined,
   );
   const rows = await selectPeople(and(filter, query.cursor ? gt(users.email, query.cursor) : undefined), query.limit + 1);
-  const people = rows.slice(0, query.limit);
-  const nextCursor = rows.length > query.limit ? (people.at(-1)?.email ?? null) : null;
+  const [people, nextCursor] = pageOf(rows, query.limit, ({ email }) => email);
   return { people, total: await db().$count(users, filter), nextCursor };
 }
 

@@ -50,22 +50,23 @@ export async function serve(
   const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => listener(request, response));
   await listen(server, config);
 
-  const [opened, pages] = await Promise.allSettled([openInstance(config), loadPages?.(server)]);
-  if (opened.status === 'rejected' || pages.status === 'rejected') {
+  let closeDatabase: (() => Promise<void>) | undefined;
+  try {
+    closeDatabase = await openInstance(config);
+    await listenToReplicas();
+    listener = createListener(await loadPages?.(server));
+  } catch (error) {
     server.close().closeAllConnections();
-    if (opened.status === 'rejected') throw opened.reason;
-    await opened.value();
-    throw (pages as PromiseRejectedResult).reason;
+    await closeDatabase?.();
+    throw error;
   }
-  await listenToReplicas();
-  listener = createListener(pages.value);
   for (const exchange of waiting.splice(0)) listener(...exchange);
   const running = runJobs(jobs ? JOBS : [], shutdownSignal());
 
   return async () => {
     beginShutdown();
     await Promise.all([drain(server), running]);
-    await opened.value();
+    await closeDatabase();
     finishShutdown();
   };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { endpoint } from '../http/endpoint';
+import { peopleQuerySchema } from '../people/read';
 import { emailSchema, nameSchema, slugSchema } from '../people/schemas';
 import { createTeam, deleteTeam, newTeamSchema, renameTeam } from './change';
 import { setMembership } from './members';
@@ -49,8 +50,9 @@ export const endpoints = [
     summary: "List a team's members",
     access: 'people:read',
     params: team,
-    response: z.object({ members: z.array(memberSchema) }),
-    handle: async ({ actor, params }) => ({ members: await listMembers(actor, params.slug) }),
+    query: peopleQuerySchema.pick({ cursor: true, limit: true }),
+    response: z.object({ members: z.array(memberSchema), nextCursor: z.string().nullable() }),
+    handle: ({ actor, params, query }) => listMembers(actor, params.slug, query),
   }),
   endpoint({
     method: 'PUT',

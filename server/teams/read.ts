@@ -1,14 +1,16 @@
-import { and, asc, count, eq, inArray, isNull, sql } from 'drizzle-orm';
+import { and, asc, count, eq, gt, inArray, isNull, sql } from 'drizzle-orm';
+import { pageOf } from '@/db/rows';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { type Db, db } from '@/db/client';
 import { teamMembers, teams, users } from '@/db/schema/people';
+import { roleSchema } from '../people/schemas';
 import { type Actor, authorise } from '../auth/actor';
 
 export const teamSchema = z.object({ id: z.uuid(), slug: z.string(), name: z.string(), members: z.int(), approvers: z.int() });
 export type Team = z.infer<typeof teamSchema>;
 
-export const memberSchema = z.object({ userId: z.uuid(), email: z.string(), name: z.string(), role: z.string(), approver: z.boolean() });
+export const memberSchema = z.object({ userId: z.uuid(), email: z.string(), name: z.string(), role: roleSchema, approver: z.boolean() });
 export type Member = z.infer<typeof memberSchema>;
 
 export async function listTeams(actor: Actor): Promise<Team[]> {
@@ -34,15 +36,17 @@ export async function requireTeam(tx: Db, slug: string): Promise<typeof teams.$i
   return team;
 }
 
-export async function listMembers(actor: Actor, slug: string): Promise<Member[]> {
+export async function listMembers(actor: Actor, slug: string, { cursor = '', limit }: { cursor?: string; limit: number }): Promise<{ members: Member[]; nextCursor: string | null }> {
   authorise(actor, 'people:read');
   const team = await requireTeam(db(), slug);
-  return db()
+  const rows = await db()
     .select({ userId: users.id, email: users.email, name: users.name, role: users.role, approver: teamMembers.approver })
     .from(teamMembers)
     .innerJoin(users, eq(users.id, teamMembers.userId))
-    .where(and(eq(teamMembers.teamId, team.id), isNull(users.offboardedAt)))
-    .orderBy(asc(users.email));
+    .where(and(eq(teamMembers.teamId, team.id), isNull(users.offboardedAt), gt(users.email, cursor)))
+    .orderBy(asc(users.email)).limit(limit + 1);
+  const [members, nextCursor] = pageOf(rows, limit, ({ email }) => email);
+  return { members, nextCursor };
 }
 
 /** Refuses a slug that names no team. */

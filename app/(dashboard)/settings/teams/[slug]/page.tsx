@@ -1,0 +1,69 @@
+import { Users } from 'lucide-react';
+import type { Metadata } from 'next';
+import { notFound } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { roleLabel } from '@/components/people/role-fields';
+import { MemberControls, TeamActions } from '@/components/people/team-dialogs';
+import { Card } from '@/components/ui/card';
+import { Code } from '@/components/ui/code';
+import { EmptyState } from '@/components/ui/empty-state';
+import { plural } from '@/components/ui/format';
+import { Pager } from '@/components/ui/pager';
+import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { pageQuery, type QueryProps } from '@/server/http/page-query';
+import { peopleQuerySchema } from '@/server/people/read';
+import { listMembers, listTeams } from '@/server/teams/read';
+
+export const metadata: Metadata = { title: 'Team' };
+
+export default async function TeamPage(props: QueryProps & { params: Promise<{ slug: string }> }): Promise<ReactNode> {
+  const actor = await pageActor('people:read');
+  const { slug } = await props.params;
+  const team = (await listTeams(actor)).find((each) => each.slug === slug) ?? notFound();
+  const query = await pageQuery(peopleQuerySchema.pick({ cursor: true, limit: true }), props);
+  const { members, nextCursor } = await listMembers(actor, slug, query);
+  const editable = can(actor, 'people:manage');
+  return (
+    <Card
+      title={team.name}
+      description={
+        <>
+          {plural(team.members, 'member')}. Rules call this team <Code>{slug}</Code>.
+        </>
+      }
+      actions={editable && <TeamActions team={team} />}
+      flush
+    >
+      {members.length === 0 ? (
+        <EmptyState icon={Users} title="No members yet">
+          Add people here, when inviting them, or by mapping a group in the sign-in settings.
+        </EmptyState>
+      ) : (
+        <Table label="Members">
+          <thead>
+            <tr>
+              <Th>Person</Th>
+              <Th className="max-sm:hidden">Role</Th>
+              <Th>Approves exceptions</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {members.map((member) => (
+              <Tr key={member.userId}>
+                <Td className="wrap-anywhere">
+                  <span className="font-medium">{member.name}</span>
+                  <span className="block text-muted text-xs">{member.email}</span>
+                </Td>
+                <Td className="max-sm:hidden">{roleLabel(member.role)}</Td>
+                <Td>{editable ? <MemberControls slug={slug} member={member} /> : member.approver && 'Yes'}</Td>
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      <Pager path={`/settings/teams/${slug}`} query={query} nextCursor={nextCursor} />
+    </Card>
+  );
+}

@@ -1,0 +1,29 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { api } from '@/components/api';
+import { Field } from '@/components/ui/field';
+import { Form } from '@/components/ui/form';
+import { Input } from '@/components/ui/inputs';
+
+export function PasswordForm({ email, minLength }: { email: string; minLength: number }): ReactNode {
+  // A new key empties the fields.
+  const [changes, setChanges] = useState(0);
+  return (
+    <Form
+      key={changes}
+      submitLabel="Change password"
+      done="Password changed. Your other sessions have ended."
+      onSubmit={(data) => api('POST', '/me/password', Object.fromEntries(data))}
+      onDone={() => setChanges(changes + 1)}
+    >
+      <input hidden readOnly autoComplete="username" value={email} />
+      <Field label="Current password">
+        <Input name="currentPassword" type="password" autoComplete="current-password" required />
+      </Field>
+      <Field label="New password" hint={`At least ${minLength} characters.`}>
+        <Input name="newPassword" type="password" autoComplete="new-password" required minLength={minLength} />
+      </Field>
+    </Form>
+  );
+}

@@ -1,0 +1,77 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { Person } from '@/server/people/read';
+import type { Team } from '@/server/teams/read';
+import { PersonActions } from './person-actions';
+import { roleLabel } from './role-fields';
+
+interface PeopleTableProps {
+  people: Person[];
+  teams: Team[];
+  selfId: string;
+  editable: boolean;
+}
+
+function LastSignIn({ person }: { person: Person }): ReactNode {
+  if (person.status === 'offboarded') return <Badge>Offboarded</Badge>;
+  if (person.status === 'invited') return <Badge tone="info">Invited</Badge>;
+  return person.lastSignInAt ? <Time value={person.lastSignInAt} /> : 'Never';
+}
+
+export function PeopleTable({ people, teams, selfId, editable }: PeopleTableProps): ReactNode {
+  return (
+    <Table label="People">
+      <thead>
+        <tr>
+          <Th>Person</Th>
+          <Th>Role</Th>
+          <Th className="max-md:hidden">Teams</Th>
+          <Th className="max-md:hidden">Signs in with</Th>
+          <Th className="max-sm:hidden">Last sign-in</Th>
+          {editable && (
+            <Th className="w-0">
+              <span className="sr-only">Actions</span>
+            </Th>
+          )}
+        </tr>
+      </thead>
+      <tbody>
+        {people.map((person) => (
+          <Tr key={person.id}>
+            <Td className="wrap-anywhere">
+              <span className="font-medium">{person.name}</span> {person.id === selfId && <Badge tone="accent">You</Badge>}
+              <span className="block text-muted text-xs">{person.email}</span>
+            </Td>
+            <Td>
+              {roleLabel(person.role)}
+              {person.status !== 'active' && <span className="block text-muted text-xs sm:hidden">{person.status}</span>}
+            </Td>
+            <Td className="max-md:hidden">
+              <span className="flex flex-wrap gap-1">
+                {person.teams.map((slug) => (
+                  <Link key={slug} href={`/settings/teams/${slug}`} prefetch={false}>
+                    <Badge className="hover:text-fg">{slug}</Badge>
+                  </Link>
+                ))}
+              </span>
+            </Td>
+            <Td className="text-muted max-md:hidden">
+              {[person.hasSso && 'Single sign-on', person.hasPassword && 'Password'].filter(Boolean).join(', ')}
+            </Td>
+            <Td className="text-muted max-sm:hidden">
+              <LastSignIn person={person} />
+            </Td>
+            {editable && (
+              <Td>
+                <PersonActions person={person} teams={teams} isSelf={person.id === selfId} />
+              </Td>
+            )}
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,87 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { api } from '@/components/api';
+import { CopyBlock } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Input } from '@/components/ui/inputs';
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+import type { Person } from '@/server/people/read';
+import type { Team } from '@/server/teams/read';
+import { RoleFields } from './role-fields';
+
+type Step = 'edit' | 'link' | 'offboard';
+
+/** How each kind of person comes by a new link. */
+const LINK_STEPS: Record<Person['status'], { label: string; route: string; description: string }> = {
+  active: {
+    label: 'Reset sign-in',
+    route: 'reset',
+    description: 'Their sessions end and their password stops working. You get a link with which they choose a new one.',
+  },
+  invited: { label: 'New invitation link', route: 'reset', description: 'Their earlier link stops working.' },
+  offboarded: {
+    label: 'Reinstate',
+    route: 'reinstate',
+    description: 'They can sign in again, with the role they had. Their old devices and tokens stay revoked.',
+  },
+};
+
+export function PersonActions({ person, teams, isSelf }: { person: Person; teams: Team[]; isSelf: boolean }): ReactNode {
+  const [step, setStep] = useState<Step>();
+  const [link, setLink] = useState<string>();
+  const path = `/people/${person.id}`;
+  const linkStep = LINK_STEPS[person.status];
+  const shownFor = (which: Step): { open: boolean; onOpenChange(): void } => ({ open: step === which, onOpenChange: () => setStep(undefined) });
+
+  return (
+    <>
+      <Menu label={`Actions for ${person.email}`}>
+        <MenuItem onSelect={() => setStep('edit')}>Edit role and teams</MenuItem>
+        {!isSelf && <MenuItem onSelect={() => setStep('link')}>{linkStep.label}</MenuItem>}
+        {person.status !== 'offboarded' && (
+          <>
+            <MenuSeparator />
+            <MenuItem danger onSelect={() => setStep('offboard')}>
+              Offboard
+            </MenuItem>
+          </>
+        )}
+      </Menu>
+      <FormDialog
+        {...shownFor('edit')}
+        title={`Edit ${person.email}`}
+        description={person.hasSso && 'Where the sign-in settings map groups, their next sign-in follows the provider again.'}
+        submitLabel="Save"
+        done="Saved"
+        onSubmit={(data) => api('PATCH', path, { name: data.get('name'), role: data.get('role'), teams: data.getAll('teams') })}
+      >
+        <Field label="Name">
+          <Input name="name" required maxLength={100} defaultValue={person.name} />
+        </Field>
+        <RoleFields teams={teams} chosen={person} />
+      </FormDialog>
+      <FormDialog
+        {...shownFor('link')}
+        title={`${linkStep.label}: ${person.email}`}
+        description={linkStep.description}
+        submitLabel={linkStep.label}
+        onSubmit={async () => setLink((await api<{ link: string }>('POST', `${path}/${linkStep.route}`)).link)}
+      />
+      <FormDialog
+        {...shownFor('offboard')}
+        title={`Offboard ${person.email}?`}
+        description="Their sessions, devices, API tokens and exceptions end at once. Their history stays."
+        submitLabel="Offboard"
+        danger
+        done={`${person.email} was offboarded`}
+        onSubmit={() => api('POST', `${path}/offboard`)}
+      />
+      <Dialog open={Boolean(link)} onOpenChange={() => setLink(undefined)} title={`Link for ${person.email}`} description="Send it to them. It works once, and is not shown again.">
+        <CopyBlock text={link ?? ''} label="Copy the link" />
+      </Dialog>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { db } from '@/db/client';
+import { download } from '../audit/export/export';
+import { csvLine, FORMATS } from '../audit/export/formats';
+import type { Actor } from '../auth/actor';
+import { type LogEntry, type LogFilter, searchAdminLog } from './search';
+import { logAdmin } from './write';
+
+const CHUNK = 500;
+const COLUMNS = ['id', 'at', 'actorKind', 'actor', 'address', 'action', 'target', 'before', 'after'] as const;
+
+const WRITERS = {
+  csv: {
+    header: `\uFEFF${COLUMNS.join(',')}\r\n`,
+    line(entry: LogEntry): string {
+      const cells = { ...entry, at: entry.at.toISOString() };
+      return `${csvLine(COLUMNS.map((column) => cells[column]), { inert: true })}\r\n`;
+    },
+  },
+  jsonl: { header: '', line: (entry: LogEntry): string => `${JSON.stringify(entry)}\n` },
+};
+
+export async function exportAdminLog(actor: Actor, filter: LogFilter, format: keyof typeof WRITERS): Promise<Response> {
+  const { header, line } = WRITERS[format];
+  // Read before the answer begins, so that a bad filter gets an error rather than half a file.
+  let page = await searchAdminLog(actor, { ...filter, limit: CHUNK });
+  await logAdmin(db(), actor, { action: 'admin-log.export', target: format, after: filter });
+
+  async function* chunks(): AsyncGenerator<string> {
+    yield header + page.entries.map(line).join('');
+    while (page.nextCursor) {
+      page = await searchAdminLog(actor, { ...filter, limit: CHUNK, cursor: page.nextCursor });
+      yield page.entries.map(line).join('');
+    }
+  }
+  return download(`handrail-admin-log.${format}`, FORMATS[format].contentType, chunks());
+}
