@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
+import { collectDefaultMetrics } from 'prom-client';
 import { createSetupLink } from '../auth/links';
 import { readEnvironment } from '../config/environment';
 import { loadConfig } from '../config/load';
 import { log } from '../observability/log';
+import { metrics } from '../observability/metrics';
 import { anyoneExists } from '../people/first-admin';
 import { loadPages } from '../startup/pages';
 import { serve } from '../startup/serve';
@@ -41,6 +43,7 @@ async function start({ dev = false }: { dev?: boolean }): Promise<void> {
   const config = loadConfig(readEnvironment());
   const stop = await serve(config, { loadPages: (server) => loadPages(config, { dev, server }) });
   stopOnSignal(stop);
+  collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 200 });
   process.on('unhandledRejection', (err) => log().error({ err }, 'unhandled rejection'));
 
   const database = config.databaseUrl ? 'Postgres' : `embedded database in ${config.dataDir}`;

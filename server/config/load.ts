@@ -28,6 +28,7 @@ const environmentSchema = z.object({
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, 'must look like postgres://USER:PASSWORD@HOST/DATABASE')
+    .refine((url) => URL.canParse(url), 'is not a valid URL: percent-encode any of # / ? in the password')
     .optional(),
   HANDRAIL_DB_POOL: whole(2, 200).default(10),
   HANDRAIL_SECRET: longSecret.optional(),
@@ -56,8 +57,11 @@ export function loadConfig(environment: Record<string, string | undefined>, { cr
     throw new HandrailError('misconfigured', faults.join('; '));
   }
   const env = parsed.data;
-  if (!env.HANDRAIL_ADMIN_EMAIL && env.HANDRAIL_ADMIN_PASSWORD) {
-    throw new HandrailError('misconfigured', 'HANDRAIL_ADMIN_PASSWORD needs HANDRAIL_ADMIN_EMAIL.');
+  if (Boolean(env.HANDRAIL_ADMIN_EMAIL) !== Boolean(env.HANDRAIL_ADMIN_PASSWORD ?? env.HANDRAIL_ADMIN_TOKEN)) {
+    const message = env.HANDRAIL_ADMIN_EMAIL
+      ? 'HANDRAIL_ADMIN_EMAIL needs HANDRAIL_ADMIN_PASSWORD or HANDRAIL_ADMIN_TOKEN.'
+      : 'The first admin needs HANDRAIL_ADMIN_EMAIL as well.';
+    throw new HandrailError('misconfigured', message);
   }
   const dataDir = resolve(env.HANDRAIL_DATA_DIR ?? defaultDataDir());
   return {

@@ -7,17 +7,25 @@ import { emailSchema, nameSchema, slugSchema } from './schemas';
 
 export const MAX_ADDRESSES = 5000;
 
-const entrySchema = z.object({
-  email: emailSchema,
-  name: nameSchema.optional(),
-  role: z.string().toLowerCase().pipe(z.enum(ROLES, `must be one of ${ROLES.join(', ')}`)).optional(),
-  teams: z.array(slugSchema).default([]),
-});
+const entrySchema = z
+  .object({
+    email: emailSchema,
+    name: nameSchema.optional(),
+    role: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(ROLES, `must be one of ${ROLES.join(', ')}`))
+      .optional(),
+    teams: z.array(slugSchema).default([]),
+    // An unquoted separator shifts the columns, which could hand someone the wrong role.
+    surplus: z.literal('', 'is in a column with no heading').optional(),
+  })
+  .transform(({ surplus: _, ...entry }) => entry);
 export type ListEntry = z.infer<typeof entrySchema>;
 
 interface Row {
   line: number;
-  fields: { email?: string; name?: string; role?: string; teams?: string[] };
+  fields: { email?: string; name?: string; role?: string; teams?: string[]; surplus?: string };
 }
 
 /** Headings are compared without case, spaces or punctuation. Other columns are ignored. */
@@ -44,43 +52,44 @@ function readPlainList(lines: string[]): Row[] {
   );
 }
 
-function readTable(lines: string[], headerAt: number): Row[] {
-  const delimiter = ['\t', ';', '|'].find((mark) => lines[headerAt]?.includes(mark)) ?? ',';
-  const rows: Row[] = [];
+function parseCsv(text: string, delimiter: string): { record: string[]; info: { lines: number } }[] {
   try {
-    parse<Record<string, string>>(lines.slice(headerAt).join('\n'), {
-      delimiter,
-      columns: (headings: string[]) =>
-        headings.map((text) => Object.entries(HEADINGS).find(([, form]) => form.test(normaliseHeading(text)))?.[0] ?? false),
-      trim: true,
-      relax_quotes: true,
-      relax_column_count_less: true,
-      skip_records_with_empty_values: true,
-      skip_empty_lines: true,
-      on_record: ({ email = '', name, firstName = '', lastName = '', role, teams = '' }, context) => {
-        const fields = {
-          email,
-          name: name || `${firstName} ${lastName}`.trim() || undefined,
-          role: role || undefined,
-          teams: teams.split(/[\s,;|]+/).filter(Boolean),
-        };
-        rows.push({ line: headerAt + context.lines, fields });
-        return null;
-      },
-    });
+    const lenient = { trim: true, relax_quotes: true, relax_column_count: true, skip_records_with_empty_values: true };
+    // The library's types do not know that `info` wraps each record.
+    return parse(text, { ...lenient, delimiter, info: true }) as unknown as ReturnType<typeof parseCsv>;
   } catch (error) {
     throw new HandrailError('invalid', `The list is not valid CSV: ${messageOf(error)}`, { cause: error });
   }
-  return rows;
+}
+
+function readTable(lines: string[], header: string): Row[] {
+  const delimiter = ['\t', ';', '|'].find((mark) => header.includes(mark)) ?? ',';
+  const [first, ...records] = parseCsv(lines.join('\n'), delimiter);
+  const headings = first?.record.map(normaliseHeading) ?? [];
+  return records.map(({ record, info }) => {
+    const cell = (heading: RegExp): string => record[headings.findIndex((each) => heading.test(each))] ?? '';
+    const fields = {
+      email: cell(HEADINGS.email),
+      name: cell(HEADINGS.name) || `${cell(HEADINGS.firstName)} ${cell(HEADINGS.lastName)}`.trim() || undefined,
+      role: cell(HEADINGS.role) || undefined,
+      teams: cell(HEADINGS.teams).match(/[^\s,;|]+/g) ?? [],
+      surplus: record.slice(headings.length).join(''),
+    };
+    return { line: info.lines, fields };
+  });
 }
 
 function readRows(text: string): Row[] {
   // Excel may put its choice of separator on a line of its own.
-  const lines = text.replace(/^\uFEFF?(sep=.)?/i, '').normalize().split(/\r\n?|\n/);
+  const lines = text
+    .replace(/^\uFEFF?(sep=.)?/i, '')
+    .normalize()
+    .split(/\r\n?|\n/);
   const first = lines.findIndex((line) => /[^\s,;|"]/.test(line));
   const header = lines[first] ?? '';
-  const isTable = !header.includes('@') && header.split(/[,;|\t]/).some((cell) => HEADINGS.email.test(normaliseHeading(cell)));
-  return isTable ? readTable(lines, first) : readPlainList(lines);
+  const isTable =
+    !header.includes('@') && header.split(/[,;|\t]/).some((cell) => HEADINGS.email.test(normaliseHeading(cell)));
+  return isTable ? readTable(lines, header) : readPlainList(lines);
 }
 
 /**
@@ -91,7 +100,10 @@ export function parseAddressList(text: string): ListEntry[] {
   const rows = readRows(requireUtf8(text, 'The list'));
   if (rows.length === 0) throw new HandrailError('invalid', 'The list has no addresses.');
   if (rows.length > MAX_ADDRESSES) {
-    throw new HandrailError('too-large', `The list has ${rows.length} entries, and the limit is ${MAX_ADDRESSES}. Split it.`);
+    throw new HandrailError(
+      'too-large',
+      `The list has ${rows.length} entries, and the limit is ${MAX_ADDRESSES}. Split it.`,
+    );
   }
   const entries = new Map<string, ListEntry>();
   const faults: { line: number; message: string }[] = [];

@@ -2,13 +2,13 @@ import { eq } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { db } from '@/db/client';
-import { sqlState } from '@/db/errors';
 import { teams } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
 import { type Actor, authorise } from '../auth/actor';
 import { loadSignInSettings } from '../auth/settings';
 import { publish } from '../bus/bus';
 import { nameSchema, slugSchema } from '../people/schemas';
+import { currentPolicy } from '../policy/read';
 import { requireTeam, type Team } from './read';
 
 export const newTeamSchema = z.strictObject({ slug: slugSchema, name: nameSchema.optional() });
@@ -34,14 +34,17 @@ export async function renameTeam(actor: Actor, slug: string, name: string): Prom
 
 export async function deleteTeam(actor: Actor, slug: string): Promise<void> {
   authorise(actor, 'people:manage');
-  const inUse = (by: string): HandrailError => new HandrailError('conflict', `The team "${slug}" is still used by ${by}.`);
+  const inUse = (by: string): HandrailError =>
+    new HandrailError('conflict', `The team "${slug}" is still used by ${by}.`);
   await db().transaction(async (tx) => {
     const team = await requireTeam(tx, slug);
     const { oidc } = await loadSignInSettings(tx);
     if (oidc?.teamGroups.some((mapping) => mapping.team === slug)) throw inUse('a group in the sign-in settings');
-    await tx.delete(teams).where(eq(teams.id, team.id)).catch((error: unknown) => {
-      throw sqlState(error) === '23503' ? inUse('devices or enrolment tokens') : error;
-    });
+    // Its members would lose those rules without anyone having published a change.
+    const { policy } = await currentPolicy(tx);
+    const scopes = [...policy.rules, ...Object.values(policy.guards)].map(({ scope }) => scope);
+    if (scopes.some((scope) => scope?.teams?.includes(slug))) throw inUse('a scope in the policy');
+    await tx.delete(teams).where(eq(teams.id, team.id));
     await logAdmin(tx, actor, { action: 'team.delete', target: slug, before: { name: team.name } });
   });
   await publish('bundles-changed', {});
