@@ -9,8 +9,16 @@ import { connection, db } from './client';
 
 const JOURNAL = 'meta/_journal.json';
 
+/** Refuses data that has had more migrations than this version knows, which it could only damage. */
+function readJournal(migrationsFolder: string, applied: number): { entries: unknown[] } {
+  const journal = JSON.parse(readFileSync(join(migrationsFolder, JOURNAL), 'utf8')) as { entries: unknown[] };
+  if (applied <= journal.entries.length) return journal;
+  throw new HandrailError('conflict', 'That data is from a newer version of Handrail. Upgrade this one first.');
+}
+
 /** Applies what is missing in one transaction, so a crash halfway leaves the earlier schema. */
 export async function runMigrations(migrationsFolder: string): Promise<void> {
+  readJournal(migrationsFolder, await appliedMigrations(connection().sql));
   await migrate(db(), { migrationsFolder });
 }
 
@@ -33,10 +41,7 @@ export async function appliedMigrations(sql: Sql): Promise<number> {
 
 /** Builds the schema as it stood after the first `count` migrations, for the rows of a backup from that time. */
 export async function migrateTo(sql: Sql, migrationsFolder: string, count: number): Promise<void> {
-  const journal = JSON.parse(readFileSync(join(migrationsFolder, JOURNAL), 'utf8')) as { entries: unknown[] };
-  if (count > journal.entries.length) {
-    throw new HandrailError('conflict', 'That data is from a newer version of Handrail. Upgrade this one first.');
-  }
+  const journal = readJournal(migrationsFolder, count);
   // The migrator applies all that a folder's journal lists, so it gets a copy with a shorter one.
   const copy = mkdtempSync(join(tmpdir(), 'handrail-migrations-'));
   try {

@@ -12,14 +12,6 @@ export function roleLabel(role: Role): string {
   return role.charAt(0).toUpperCase() + role.slice(1);
 }
 
-export function RoleOptions(): ReactNode {
-  return ROLES.map((role) => (
-    <option key={role} value={role}>
-      {roleLabel(role)}
-    </option>
-  ));
-}
-
 /** The fields `role` and `teams`. */
 export function RoleFields({ teams, chosen }: RoleFieldsProps): ReactNode {
   return (
@@ -27,7 +19,15 @@ export function RoleFields({ teams, chosen }: RoleFieldsProps): ReactNode {
       <fieldset className="grid gap-2">
         <legend className="mb-1.5 font-medium">Role</legend>
         {ROLES.toReversed().map((role) => (
-          <Choice key={role} type="radio" name="role" value={role} defaultChecked={role === chosen.role} label={roleLabel(role)} hint={ROLE_DESCRIPTIONS[role]} />
+          <Choice
+            key={role}
+            type="radio"
+            name="role"
+            value={role}
+            defaultChecked={role === chosen.role}
+            label={roleLabel(role)}
+            hint={ROLE_DESCRIPTIONS[role]}
+          />
         ))}
       </fieldset>
       {teams.length > 0 && (

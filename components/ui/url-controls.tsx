@@ -16,6 +16,7 @@ function useUrlValue(name: string): { value: string; set(next: string): void; pe
   function set(next: string): void {
     const params = new URLSearchParams(location.search);
     params.delete('page');
+    params.delete('cursor');
     if (next) params.set(name, next);
     else params.delete(name);
     start(() => {

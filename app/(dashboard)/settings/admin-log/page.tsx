@@ -5,14 +5,13 @@ import * as z from 'zod';
 import { LogList } from '@/components/admin-log/log-list';
 import { buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { CursorPager } from '@/components/ui/cursor-pager';
 import { EmptyState } from '@/components/ui/empty-state';
-import { FilterForm } from '@/components/ui/filter-form';
-import { hrefWith } from '@/components/ui/href';
-import { Input, Select } from '@/components/ui/inputs';
-import { Pager } from '@/components/ui/pager';
+import { UrlSearch, UrlSelect } from '@/components/ui/url-controls';
+import { queryString } from '@/core/audit/links';
 import { loggedActions, logQuerySchema, searchAdminLog } from '@/server/admin-log/search';
 import { pageActor } from '@/server/auth/page';
-import { pageQuery, type QueryProps } from '@/server/http/page-query';
+import { acceptedParams, type SearchParams } from '../../page-input';
 
 export const metadata: Metadata = { title: 'Admin log' };
 
@@ -20,9 +19,10 @@ const PERIODS = { '24h': 'Last 24 hours', '7d': 'Last 7 days', '30d': 'Last 30 d
 
 const querySchema = logQuerySchema.omit({ to: true }).extend({ from: z.enum(Object.keys(PERIODS)).optional() });
 
-export default async function AdminLogPage(props: QueryProps): Promise<ReactNode> {
+export default async function AdminLogPage(props: { searchParams: SearchParams }): Promise<ReactNode> {
   const actor = await pageActor('admin-log:read');
-  const query = await pageQuery(querySchema, props);
+  const params = await acceptedParams(querySchema, props.searchParams);
+  const query = querySchema.parse(params);
   const [{ entries, nextCursor }, actions] = await Promise.all([searchAdminLog(actor, query), loggedActions(actor)]);
   const { q, action, from } = query;
   return (
@@ -30,29 +30,26 @@ export default async function AdminLogPage(props: QueryProps): Promise<ReactNode
       title="Admin log"
       description="Every change and sign-in, with who made it and what it replaced."
       actions={['csv', 'jsonl'].map((format) => (
-        <a key={format} download href={hrefWith('/api/v1/admin-log/export', { q, action, from, format })} className={buttonClass()}>
+        <a
+          key={format}
+          download
+          href={`/api/v1/admin-log/export${queryString({ q, action, from, format })}`}
+          className={buttonClass()}
+        >
           <Download aria-hidden /> Export {format.toUpperCase()}
         </a>
       ))}
       flush
     >
-      <FilterForm label="Admin log">
-        <Input type="search" name="q" aria-label="Search the admin log" placeholder="Search people, targets and values" defaultValue={q} className="flex-1 basis-56" />
-        <Select name="action" aria-label="Action" defaultValue={action} className="max-w-48">
-          <option value="">Any action</option>
-          {actions.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
-        <Select name="from" aria-label="Period" defaultValue={from}>
-          <option value="">Any time</option>
-          {Object.entries(PERIODS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </FilterForm>
+      <div className="flex flex-wrap gap-2 border-b px-4 py-3">
+        <UrlSearch label="Search people, targets and values" />
+        <UrlSelect
+          name="action"
+          label="Action"
+          options={[['', 'Any action'], ...actions.map((name): [string, string] => [name, name])]}
+        />
+        <UrlSelect name="from" label="Period" options={[['', 'Any time'], ...Object.entries(PERIODS)]} />
+      </div>
       {entries.length > 0 ? (
         <LogList entries={entries} />
       ) : (
@@ -60,7 +57,7 @@ export default async function AdminLogPage(props: QueryProps): Promise<ReactNode
           Try fewer words or a longer period.
         </EmptyState>
       )}
-      <Pager path="/settings/admin-log" query={query} nextCursor={nextCursor} />
+      <CursorPager path="/settings/admin-log" params={params} nextCursor={nextCursor} />
     </Card>
   );
 }

@@ -6,23 +6,27 @@ import { roleLabel } from '@/components/people/role-fields';
 import { MemberControls, TeamActions } from '@/components/people/team-dialogs';
 import { Card } from '@/components/ui/card';
 import { Code } from '@/components/ui/code';
+import { CursorPager } from '@/components/ui/cursor-pager';
 import { EmptyState } from '@/components/ui/empty-state';
 import { plural } from '@/components/ui/format';
-import { Pager } from '@/components/ui/pager';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
-import { pageQuery, type QueryProps } from '@/server/http/page-query';
 import { peopleQuerySchema } from '@/server/people/read';
 import { listMembers, listTeams } from '@/server/teams/read';
+import { acceptedParams, type SearchParams } from '../../../page-input';
 
 export const metadata: Metadata = { title: 'Team' };
 
-export default async function TeamPage(props: QueryProps & { params: Promise<{ slug: string }> }): Promise<ReactNode> {
+export default async function TeamPage(props: {
+  searchParams: SearchParams;
+  params: Promise<{ slug: string }>;
+}): Promise<ReactNode> {
   const actor = await pageActor('people:read');
   const { slug } = await props.params;
   const team = (await listTeams(actor)).find((each) => each.slug === slug) ?? notFound();
-  const query = await pageQuery(peopleQuerySchema.pick({ cursor: true, limit: true }), props);
+  const params = await acceptedParams(peopleQuerySchema, props.searchParams);
+  const query = peopleQuerySchema.parse(params);
   const { members, nextCursor } = await listMembers(actor, slug, query);
   const editable = can(actor, 'people:manage');
   return (
@@ -63,7 +67,7 @@ export default async function TeamPage(props: QueryProps & { params: Promise<{ s
           </tbody>
         </Table>
       )}
-      <Pager path={`/settings/teams/${slug}`} query={query} nextCursor={nextCursor} />
+      <CursorPager path={`/settings/teams/${slug}`} params={params} nextCursor={nextCursor} />
     </Card>
   );
 }
