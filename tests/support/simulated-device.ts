@@ -7,8 +7,9 @@ import { type CheckIn, DEVICE_ROUTES, type Enrollment, type Machine, type Upload
 import { parseEnrollmentToken } from '@/core/protocol/enrollment-token';
 import { type KeyList, verifyKeyChain } from '@/core/protocol/key-list';
 import { keyFingerprint, verifyDocument } from '@/core/protocol/signature';
+import { eventChain } from '@/server/demo/event-chain';
 import type { Api } from './api-client';
-import { type EventFields, eventChain, makeEvent } from './events';
+import { type EventFields, makeEvent } from './events';
 
 const agent = new Agent({ keepAlive: true });
 
