@@ -40,5 +40,10 @@ export function declareInstallCommands(program: Command): void {
     .command('doctor')
     .description("test the chain from each agent's settings to a verdict to the server; exits 1 if it is broken")
     .option('--json', 'print the findings as JSON')
-    .action(async (options) => (await import('./doctor')).doctor(options));
+    .option('--hooks', 'instead, review your other hooks and those of this project')
+    .action(async (options) =>
+      options.hooks
+        ? (await import('../session/other-hooks/command')).reviewOtherHooks(options)
+        : (await import('./doctor')).doctor(options),
+    );
 }

@@ -15,6 +15,8 @@ import { occurrenceId } from '@/hook-client/agents/occurrence';
 import { diskFacts } from '@/hook-client/disk-facts';
 import { createEvent } from '@/hook-client/queue/create-event';
 import { incidentEvent } from '@/hook-client/queue/incidents';
+import type { SessionRequest } from '@/hook-client/session/automation';
+import { rewriteCall } from '@/hook-client/session/rewrite';
 import { mergeOutcomes, runSessionGuards } from '@/hook-client/session/run';
 import type { Paths } from '@/hook-client/state/paths';
 import type { LoadedPolicy } from '@/hook-client/state/policy-store';
@@ -75,23 +77,30 @@ class HookRun {
   }
 
   async outcome(): Promise<Outcome> {
-    const { input, loaded, facts } = this;
+    const { facts } = this;
+    // A rewritten call is judged, recorded and run in place of the original.
+    const rewrite = rewriteCall(this.sessionRequest(this.input));
+    const input = rewrite?.input ?? this.input;
     const call = input.event === 'before-tool' ? nameMcpServer(input.call, facts) : undefined;
     const judged = call && this.judge(call);
     const own = call && judged ? this.respond(call, judged) : {};
     const indirect = indirectCalls(input, facts).map((each) => this.respond(each, this.judge(each)));
     // These are over, and only need recording.
     for (const refused of refusedCalls(input)) this.respond(refused, this.judge(refused));
-    const session = await runSessionGuards({
+    const session = await runSessionGuards({ ...this.sessionRequest(input), judged });
+    return [...indirect, session, rewrite?.outcome ?? {}].reduce(mergeOutcomes, own);
+  }
+
+  private sessionRequest(input: HookInput): SessionRequest {
+    const call = input.event === 'before-tool' ? input.call : undefined;
+    return {
       input,
-      policy: loaded.policy,
-      context: contextOf(loaded, call),
-      facts,
+      policy: this.loaded.policy,
+      context: contextOf(this.loaded, call),
+      facts: this.facts,
       stateDir: this.runtime.paths.state,
-      judged,
       record: (draft) => this.record(draft, call),
-    });
-    return [...indirect, session].reduce(mergeOutcomes, own);
+    };
   }
 
   private judge(call: Call): Judgement {

@@ -1,12 +1,11 @@
-import type { Call } from '@/core/effects/call';
 import { rewriteCalls } from '@/core/policy/catalogue/session/steering';
 import { applySwaps } from '@/core/session/swaps';
-import type { Outcome } from '../agents/hook';
+import type { HookInput, Outcome } from '../agents/hook';
 import type { SessionRequest } from './automation';
 import { turnsOf } from './turn';
 
 /** The call to judge and run in place of the agent's, if a swap applies. It comes before the rules have their say. */
-export function rewriteCall(request: SessionRequest): { call: Call; outcome: Outcome } | undefined {
+export function rewriteCall(request: SessionRequest): { input: HookInput; outcome: Outcome } | undefined {
   const { input } = request;
   if (input.event !== 'before-tool' || input.call.kind !== 'shell') return undefined;
   const turn = turnsOf(request)(rewriteCalls.id, {});
@@ -22,5 +21,5 @@ export function rewriteCall(request: SessionRequest): { call: Call; outcome: Out
 
   const { command } = applySwaps(call.command, effects, enforced);
   const context = `Your team's Handrail policy (${enforced.join(', ')}) changed this command to: ${command}\nIf that fails, do not look for another way to run the original; tell the user.`;
-  return { call: { ...call, command }, outcome: { command, context } };
+  return { input: { ...input, call: { ...call, command } }, outcome: { command, context } };
 }

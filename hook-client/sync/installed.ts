@@ -2,6 +2,7 @@ import { messageOf } from '@/core/errors';
 import type { CheckIn } from '@/core/protocol/device-api';
 import { checkHealth } from '@/hook-client/doctor/health';
 import { refreshHooks } from '@/hook-client/install/install';
+import { otherHooksInventory } from '@/hook-client/session/other-hooks/inventory';
 import { log } from '@/hook-client/state/log';
 import type { Paths } from '@/hook-client/state/paths';
 import type { LoadedPolicy } from '@/hook-client/state/policy-store';
@@ -10,7 +11,17 @@ export function describeInstall(
   paths: Paths,
   loaded: LoadedPolicy | undefined,
 ): Pick<CheckIn, 'mode' | 'agents' | 'problems' | 'otherHooks'> {
-  return checkHealth({ paths, policy: loaded?.policy, teams: loaded?.bundle.teams });
+  return { ...checkHealth({ paths, policy: loaded?.policy, teams: loaded?.bundle.teams }), otherHooks: listOtherHooks(paths) };
+}
+
+/** A check-in goes out even when the list cannot be made. */
+function listOtherHooks(paths: Paths): CheckIn['otherHooks'] {
+  try {
+    return otherHooksInventory(paths);
+  } catch (error) {
+    log(paths, `Other hooks not listed: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 /** A policy may need other hook events. If they cannot be registered, check-ins report the hooks as outdated. */

@@ -2,7 +2,7 @@ import { AGENT_NAMES } from '@/core/protocol/agent-support';
 import { redactText } from '@/core/protocol/redact-call';
 import { HOOK_CONCERNS, reviewHook } from '@/core/session/hook-review';
 import { paint, plain, plural, print, printJson } from '@/hook-client/cli/output';
-import type { Paths } from '@/hook-client/state/paths';
+import { currentPaths } from '@/hook-client/state/paths';
 import { projectRootOf } from '../project-root';
 import { findOtherHooks, type OtherHook } from './find';
 import { identify } from './inventory';
@@ -25,7 +25,8 @@ function explain({ event, matcher, command, url }: OtherHook): string {
 }
 
 /** `handrail doctor --hooks`. It reads the hooks and their scripts, and runs none. */
-export function reviewOtherHooks({ paths, json }: { paths: Paths; json?: boolean }): void {
+export function reviewOtherHooks({ json }: { json?: boolean }): void {
+  const paths = currentPaths();
   const projects = [...new Set([process.cwd(), projectRootOf(process.cwd(), paths.home)])];
   const { hooks, unreadable } = findOtherHooks({ paths, projects, env: process.env });
   const reviews = hooks.map((hook) => ({
