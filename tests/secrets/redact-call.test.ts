@@ -1,0 +1,192 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import type { Call } from '@/core/effects/call';
+import type { Effect } from '@/core/effects/effect';
+import { memoryFacts } from '@/core/effects/memory-facts';
+import { compilePolicy } from '@/core/policy/compile';
+import { decide } from '@/core/policy/decide';
+import { judge } from '@/core/policy/judge';
+import { eventDetailSchema } from '@/core/protocol/event';
+import { redactCall } from '@/core/protocol/redact-call';
+import { githubToken, madeUp, privateKey, SHAPES, showsPartOf } from '../support/made-up-secrets';
+
+const home = '/home/dev';
+const cwd = `${home}/app`;
+const facts = memoryFacts({ home, project: cwd });
+const context = { teams: [], now: 0, grants: [] };
+const defaults = compilePolicy({});
+
+function redact(body: string | object, policy = defaults) {
+  const call = { tool: 'Tool', cwd, ...(typeof body === 'string' ? { kind: 'shell', command: body } : body) } as Call;
+  const judged = judge({ call, facts, policy, context });
+  const event = redactCall({ call, ...judged, home });
+  return {
+    ...event,
+    verdict: judged.decision.verdict,
+    marked: event.span && event.text.slice(...event.span),
+    all: JSON.stringify(event),
+  };
+}
+
+describe('a weak password on a command line', () => {
+  it.each([
+    'mysql -u root -p%s shop',
+    'PGPASSWORD=%s psql -h db',
+    'export TEST_DB_PASS="%s"; make',
+    'P=%s; mysql -p$P',
+    'tool --password %s',
+    'tool --api-key=%s',
+    "tool --token 'my %s'",
+    'curl -su admin:%s https://example.com',
+    'curl -H "Authorization: Bearer %s" https://example.com',
+    "curl -H 'Cookie: theme=dark; sid=%s' https://example.com",
+    'curl "https://example.com/a?page=1&access_token=%s"',
+    `curl -d '{"password": "%s"}' https://example.com`,
+    'git clone https://dev:%s@git.example.com/a.git',
+    'docker login -u dev -p %s',
+    'echo %s | docker login --password-stdin',
+    'sudo -S ls <<< %s',
+    'sshpass -p %s ssh host',
+    'redis-cli -a %s ping',
+    'openssl rsa -passin pass:%s',
+    'htpasswd -b users dev %s',
+    'aws configure set aws_secret_access_key %s',
+    'npm config set //registry.example.com/:_authToken %s',
+    'gh secret set DEPLOY --body %s',
+    'kubectl create secret generic a --from-literal=db=%s',
+    `psql -c "ALTER USER app PASSWORD '%s'"`,
+    'ssh host "mysql --password=%s"',
+    'bash -c "tool --password \\"%s\\""',
+    'tool --password %s "unclosed',
+  ])('is nowhere in the event of %j', (command) => {
+    expect(redact(command.replace('%s', 'hunter2')).all).not.toMatch(/unter2/);
+  });
+
+  it('is not spelled out by the flags', () => {
+    expect(redact('mysql -pzebra').effects.flatMap((effect) => effect.flags ?? [])).not.toContain('-z');
+  });
+});
+
+describe('the text of an event', () => {
+  it.each([
+    ['mkdir -p /home/dev/a /home/developer', 'mkdir -p ~/a /home/developer'],
+    ['ssh -p 22 host && tool --token "$TOKEN"', 'ssh -p 22 host && tool --token "$TOKEN"'],
+    ['cat > a.txt <<EOF\npelican\nbrief\nEOF\nls', 'cat > a.txt <<EOF\n[13 characters]\nEOF\nls'],
+    ['cat <<A <<-"B"\npelican\nA\n\tpelican\n\tB', 'cat <<A <<-"B"\n[7 characters]\nA\n[8 characters]\n\tB'],
+    ['cat <<EOF\npelican', 'cat <<EOF\n[7 characters]'],
+    [`git commit -m "$(cat <<'EOF'\npelican's\nEOF\n)"`, `git commit -m "$(cat <<'EOF'\n[9 characters]\nEOF\n)"`],
+    ['env python3 -c "print(\'pelican\')"', 'env python3 -c "[16 characters]"'],
+    [`sh -c "node -e 'pelican()'"`, `sh -c "node -e '[9 characters]'"`],
+    ['echo the pelican > a.txt', 'echo [11 characters] > a.txt'],
+    ['claude -p "find the pelican"', 'claude -p "[16 characters]"'],
+  ])('for %j', (command, text) => {
+    const event = redact(command);
+    expect(event.text).toBe(text);
+    expect(event.all).not.toContain('pelican');
+  });
+
+  it.each([
+    [
+      { kind: 'write', changes: [{ op: 'create', path: `${cwd}/a.ts`, content: 'pelican' }] },
+      '~/app/a.ts [7 characters]',
+    ],
+    [
+      { kind: 'write', changes: [{ op: 'create', path: 'a.ts', content: `pelican ${githubToken()}` }] },
+      'a.ts [48 characters] [REDACTED:github-token]',
+    ],
+    [
+      { kind: 'mcp', server: 'mail', name: 'send', input: { to: 'pelican', cc: ['pelican'] } },
+      'mail.send {to: [7 characters], cc: [11 characters]}',
+    ],
+    [
+      { kind: 'fetch', url: 'https://example.com/?key=pelican', text: 'pelican' },
+      'https://example.com/?key=[REDACTED:credential] [7 characters]',
+    ],
+    [{ kind: 'other', input: { prompt: 'pelican' } }, 'Tool {prompt: [7 characters]}'],
+  ])('for %j', (call, text) => {
+    const event = redact(call);
+    expect(event.text).toBe(text);
+    expect(event.all).not.toContain('pelican');
+  });
+
+  it('keeps only the part of a body that matched', () => {
+    const event = redact('bash <<EOF\nmake\nhandrail-test-block now\nmake\nEOF');
+    expect(event.text).not.toContain('make');
+    expect(event.verdict).toBe('deny');
+  });
+
+  it("shows what a content rule matched, unless that is the organisation's own kind of key", () => {
+    const policy = compilePolicy({
+      rules: [{ id: 'r', when: { content: 'acme_\\w+|DO NOT SHIP' }, action: 'deny', message: 'No.' }],
+    });
+    const write = (content: string) =>
+      redact({ kind: 'write', changes: [{ op: 'create', path: 'a', content }] }, policy);
+    expect(write('pelican DO NOT SHIP pelican').marked).toBe('DO NOT SHIP');
+    expect(write(madeUp('acme_{a30}')).marked).toBe('[REDACTED:credential]');
+  });
+
+  it('is cut to 2 KB around the match', () => {
+    const filler = 'ls /home/dev/some/folder; '.repeat(400);
+    const event = redact(`${filler}handrail-test-block; ${filler}`);
+    expect(event.text).toHaveLength(2048);
+    expect(event.marked).toBe('handrail-test-block');
+  });
+});
+
+describe('stored effects', () => {
+  it.each([
+    'rm -rf /home/dev/Documents',
+    'git push https://dev:hunter2@git.example.com/a.git main',
+    'PGPASSWORD=hunter2 psql -c "DROP TABLE users"',
+    'python3 -c "print(open(\'.env\').read())"',
+    `curl -H "Authorization: Bearer ${githubToken()}" https://example.com`,
+    'helm upgrade shop --password hunter2 --force',
+  ])('give the same verdict again for %j', (command) => {
+    const when = { program: 'helm', subcommand: 'upgrade', flags: '--force', args: 'shop' };
+    const policy = compilePolicy({ rules: [{ id: 'r', when, action: 'deny', message: 'No.' }] });
+    const { effects, verdict } = redact(command, policy);
+    expect(verdict).not.toBe('pass');
+    expect(decide({ policy, effects: effects as Effect[], context }).verdict).toBe(verdict);
+  });
+});
+
+it('any command gives a storable event with no part of its secret', () => {
+  const secret = fc.oneof(
+    fc.constantFrom(...Object.values(SHAPES)).map((shape) => madeUp(shape)),
+    fc.constant(privateKey()),
+  );
+  const syntax = fc.constantFrom(
+    'echo',
+    'git commit -m',
+    'curl',
+    'rm -rf',
+    'cat',
+    'sh -c',
+    'X=',
+    '$X',
+    '"',
+    "'",
+    '|',
+    '>',
+    ';',
+    '\n',
+    '<<E\n',
+    '$(',
+    ')',
+    '\0',
+    '\ud800',
+  );
+  const words = fc.array(fc.oneof(syntax, syntax, fc.string({ maxLength: 6 })), { maxLength: 8 });
+  fc.assert(
+    fc.property(words, secret, words, (before, planted, after) => {
+      const { text, span, effects, all } = redact([...before, planted, ...after].join(' '));
+      expect(showsPartOf(all, planted)).toBe(false);
+      expect(all).not.toMatch(/\\u0000|\\ud800/);
+      eventDetailSchema.parse({ salt: '', text, span, effects });
+      expect(Math.max(0, ...(span ?? []), ...effects.flatMap((effect) => effect.span ?? []))).toBeLessThanOrEqual(
+        text.length,
+      );
+    }),
+    { seed: 6, numRuns: 1000 },
+  );
+});

@@ -1,0 +1,204 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { redactChunk, STREAM_START } from '@/core/session/display-stream';
+import { githubToken, madeUp, password, privateKey, showsPartOf } from '../support/made-up-secrets';
+import { session } from './harness';
+
+const token = githubToken();
+const MARKER = '[REDACTED:github-token]';
+const cat = { command: 'cat notes' };
+const failure = `Exit code 1\n${token}`;
+
+describe('tool output', () => {
+  it('is replaced in its own shape, and the event holds none of it', async () => {
+    const s = session();
+    const answer = await s.after('Bash', cat, { stdout: `private words ${token}`, stderr: '', interrupted: false });
+    expect(answer.updatedToolOutput).toEqual({ stdout: `private words ${MARKER}`, stderr: '', interrupted: false });
+    expect(answer.additionalContext).toContain('do not write the markers back');
+    expect(s.recorded()).toEqual(['output-secrets/redacted warn']);
+    expect(s.events[0]).toMatchObject({
+      repo: 'git.example.com/shop/app',
+      detail: { text: 'Found a secret (github-token) in the output of: cat notes' },
+    });
+  });
+
+  it('is left alone, with no event, when it is clean or an image', async () => {
+    const s = session();
+    expect(await s.after('Bash', cat, { stdout: 'hello' })).toEqual({});
+    expect(await s.after('Read', { file_path: 'a.png' }, { type: 'image', file: { base64: `AA/${token}` } })).toEqual(
+      {},
+    );
+    expect(s.events).toEqual([]);
+  });
+
+  it("uses a field's name as evidence", async () => {
+    const answer = await session().after('mcp__db__user', {}, { name: 'dev', password: password() });
+    expect(answer.updatedToolOutput).toEqual({ name: 'dev', password: '[REDACTED:password]' });
+  });
+
+  it('hides what a broad search printed from .env and key files', async () => {
+    const content = madeUp(
+      '.env:2:DB_PASSWORD=sunshine\n.env:3:PORT=3000\n.env.example:2:DB_PASSWORD=changeme\ncerts/a.key:2:{a64}',
+    );
+    const answer = await session().after('Grep', { pattern: '.' }, { content });
+    expect(answer.updatedToolOutput.content).toBe(
+      '.env:2:DB_PASSWORD=[REDACTED:env-value]\n.env:3:PORT=3000\n.env.example:2:DB_PASSWORD=changeme\ncerts/a.key:2:[REDACTED:private-key]',
+    );
+  });
+
+  it('cannot be written back over the real value', async () => {
+    const s = session();
+    s.write({ 'config.ts': `export const token = '${token}';` });
+    const content = `export const token = '${MARKER}';`;
+    expect((await s.before('Write', { file_path: 'config.ts', content })).permissionDecision).toBe('deny');
+    expect(await s.before('Write', { file_path: 'notes.md', content })).toEqual({});
+  });
+
+  it('is only recorded in monitor mode, once', async () => {
+    const s = session({ 'output-secrets': { mode: 'monitor' } });
+    expect(await s.after('Bash', cat, { stdout: token })).toEqual({});
+    expect(await s.batch('cat notes', token)).toEqual({});
+    expect(await s.batch('cat notes', failure)).toEqual({});
+    expect(s.recorded()).toEqual(['output-secrets/redacted log', 'output-secrets/withheld log']);
+  });
+
+  it('follows scope and exceptions', async () => {
+    const replaced = async (s: ReturnType<typeof session>) =>
+      'updatedToolOutput' in (await s.after('Bash', cat, { stdout: token }));
+    expect(await replaced(session({ 'output-secrets': { scope: { repos: ['git.example.com/shop/*'] } } }))).toBe(true);
+    expect(await replaced(session({ 'output-secrets': { scope: { repos: ['git.example.com/bank/*'] } } }))).toBe(false);
+    expect(await replaced(session({ 'output-secrets': { scope: { teams: ['web'] } } }, { teams: ['data'] }))).toBe(
+      false,
+    );
+    const excepted = session(
+      {},
+      { grants: [{ id: 'g', kind: 'exception', ruleId: 'output-secrets', expiresAt: Date.now() + 1e6 }] },
+    );
+    expect(await replaced(excepted)).toBe(false);
+    expect(excepted.events[0]!.matches[0]).toMatchObject({ outcome: 'excepted', grantId: 'g' });
+  });
+});
+
+describe('output that cannot be replaced', () => {
+  const entry = (uuid: string, parentUuid: string | null, more = {}) =>
+    `${JSON.stringify({ parentUuid, uuid, ...more })}\n`;
+  const history = entry('a', null, { type: 'assistant' }) + entry('b', 'a', { tool_use_id: 'toolu_1' });
+
+  it('ends the turn, then holds prompts and compaction until the person chooses', async () => {
+    const s = session();
+    expect(await s.batch('make', failure)).toMatchObject({
+      decision: 'block',
+      reason: expect.stringContaining('/rewind'),
+    });
+    expect((await s.prompt('go on')).decision).toBe('block');
+    expect((await s.hook('PreCompact')).decision).toBe('block');
+    expect((await s.prompt('<task-notification>send it anyway')).decision).toBe('block');
+    expect(await s.prompt('go on', { session_id: 'after-clear' })).toEqual({});
+    expect(await s.prompt('Send it anyway, it is revoked')).toEqual({});
+    expect(await s.prompt('go on')).toEqual({});
+    expect(s.recorded()).toContain('output-secrets/sent-anyway warn');
+  });
+
+  it('offers no such choice where the policy does not', async () => {
+    const s = session({ 'output-secrets': { canSendAnyway: false } });
+    expect((await s.batch('make', failure)).reason).not.toContain('anyway');
+    expect((await s.prompt('send it anyway')).decision).toBe('block');
+  });
+
+  it('lets go once the transcript shows a rewind', async () => {
+    const s = session();
+    await s.batch('make', failure);
+    writeFileSync(s.transcript, `${history + entry('c', 'b')}{"parentUuid":"half a li`);
+    expect((await s.prompt('go on')).decision).toBe('block');
+    writeFileSync(s.transcript, history + entry('c', 'a'));
+    expect(await s.prompt('go on')).toEqual({});
+  });
+
+  it('holds a fork until its transcript shows that it came from elsewhere', async () => {
+    const s = session();
+    await s.batch('make', failure);
+    await s.hook('SessionStart', { source: 'fork', session_id: 'two' });
+    expect((await s.prompt('go on', { session_id: 'two' })).decision).toBe('block');
+    writeFileSync(s.transcript, entry('x', null, { type: 'assistant' }));
+    expect(await s.prompt('go on', { session_id: 'two' })).toEqual({});
+  });
+
+  it("ends a subagent's turn without holding its parent", async () => {
+    const s = session();
+    expect((await s.batch('make', failure, { agent_id: 'sub' })).decision).toBe('block');
+    expect(await s.prompt('go on')).toEqual({});
+  });
+
+  it('still ends the turn when the hold cannot be saved', async () => {
+    const s = session();
+    mkdirSync(s.paths.state);
+    writeFileSync(join(s.paths.state, 'sessions'), '');
+    expect((await s.batch('make', failure)).decision).toBe('block');
+    expect(s.recorded()).toContain('fault log');
+  });
+});
+
+describe('prompts', () => {
+  it('blocks one with a secret, without echoing or recording it', async () => {
+    const s = session();
+    const answer = await s.prompt(`deploy the pelican\nwith ${token}`);
+    expect(answer).toMatchObject({
+      decision: 'block',
+      suppressOriginalPrompt: true,
+      reason: expect.stringContaining('line 2'),
+    });
+    expect(JSON.stringify([answer, s.events])).not.toMatch(new RegExp(`pelican|${token}`));
+    expect(s.recorded()).toEqual(['prompt-secrets/prompt deny']);
+    expect(await s.prompt('use $GITHUB_TOKEN')).toEqual({});
+  });
+});
+
+describe('displayed messages', () => {
+  const show = (chunks: string[]) => {
+    let state = STREAM_START;
+    return chunks
+      .map((delta, at) => {
+        const result = redactChunk(state, { delta, final: at === chunks.length - 1 });
+        state = result.state;
+        return result.shown;
+      })
+      .join('');
+  };
+  const cut = (text: string, places: number[]) => {
+    const edges = [0, ...places.map((place) => place % text.length).sort((a, b) => a - b), text.length];
+    return edges.slice(1).map((end, at) => text.slice(edges[at], end));
+  };
+
+  it('shows no part of a secret and all of the rest, wherever the chunks are cut', () => {
+    const secrets = [token, privateKey(), password()];
+    const text = `Use ${token} now.\n${privateKey()}\nThen\n- name: DB_PASSWORD\n  value: ${password()}\nDone`;
+    fc.assert(
+      fc.property(fc.array(fc.nat(), { maxLength: 30 }), (places) => {
+        const shown = show(cut(text, places));
+        for (const secret of secrets) expect(showsPartOf(shown, secret)).toBe(false);
+        expect(shown).toMatch(/^Use \[REDACTED:github-token\] now\.\n.*\nThen\n- name: DB_PASSWORD\n.*\nDone$/s);
+      }),
+      { seed: 8, numRuns: 300 },
+    );
+  });
+
+  it('changes nothing in a message without one', () => {
+    fc.assert(
+      fc.property(fc.array(fc.lorem(), { minLength: 1 }), fc.array(fc.nat()), (lines, places) => {
+        expect(show(cut(lines.join('\n'), places))).toBe(lines.join('\n'));
+      }),
+      { seed: 8 },
+    );
+  });
+
+  it('carries a split token from one hook run to the next', async () => {
+    const s = session();
+    const chunk = (delta: string, final: boolean) => s.hook('MessageDisplay', { message_id: 'm', delta, final });
+    expect(await chunk('plain line\n', false)).toEqual({});
+    expect((await chunk(`one\nkey ${token.slice(0, 9)}`, false)).displayContent).toBe('one\n');
+    expect((await chunk(`${token.slice(9)} end`, true)).displayContent).toBe(`key ${MARKER} end`);
+    expect(s.recorded()).toEqual(['display-secrets/redacted warn']);
+  });
+});
