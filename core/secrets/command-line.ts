@@ -8,12 +8,12 @@ const SAME_COMMAND = String.raw`[^\n|;&]{0,300}?`;
 /** The first group is the name and the second the value. Whether it is a credential depends on the name. */
 const NAMED = [
   String.raw`(?<![\w-])([\w-]{2,60})(?:\\?["'])?(?:=|(?<=["'])\s{0,2}:\s{0,2})(?=(${VALUE}))`,
-  String.raw`(?:\s-{1,2}|\b(?:set|setx|config|ENV)\s+(?:-\S{1,20}\s+)?[\w./:]{0,80}?)([A-Za-z_][\w-]{1,60})[ \t]+(?!-)(?=(${VALUE}))`,
+  String.raw`(?:\s-{1,2}|\b(?:set|setx|config(?! set)|ENV)\s+(?:-\S{1,20}\s+)?(?:[\w./:-]{0,80}[.:/])?)([A-Za-z_][\w-]{1,60})[ \t]+(?!-)(?=(${VALUE}))`,
   String.raw`(?:["']|-H ?)([\w-]{2,60}):[ \t]{0,4}(?:(?:[Bb]earer|Basic|[Tt]oken|Bot)[ \t]+)?(?=([^"'\n]{1,512}))`,
 ].map((source) => new RegExp(source, 'dg'));
 
 const ALSO_CREDENTIALS =
-  /^(?:key|sig|signature|code|otp|pin|jwt|cookie|session|sessionid|passin|passout|storepass|keypass|sshpass|from-literal|x-amz-signature|oauth2-bearer)$/i;
+  /^(?:key|sig|signature|code|otp|pin|jwt|cookie|session|sessionid|passin|passout|storepass|keypass|sshpass|x-amz-signature|oauth2-bearer)$/i;
 
 /** Places where the value is a credential whatever it looks like. The first group is the value. */
 const POSITIONAL = [
@@ -30,6 +30,7 @@ const POSITIONAL = [
   String.raw`\bhtpasswd\s+-\w{0,4}b\w{0,4}(?:[ \t]+[^\s;|&]{1,200}){1,2}[ \t]+(${VALUE})`,
   String.raw`\bsecret set\b${SAME_COMMAND}\s(?:-b|--body|--value)[ =](${VALUE})`,
   String.raw`\b(?:put-parameter|put-secret-value|create-secret)\b${SAME_COMMAND}\s--(?:value|secret-string)[ =](${VALUE})`,
+  String.raw`--from-literal[ =]["']?[\w.-]{1,64}=(${VALUE})`,
   String.raw`\bvault login (?!-)(${VALUE})`,
   String.raw`\b(?:PASSWORD|password|IDENTIFIED BY|identified by)\s{1,4}('[^'\n]{1,256})`,
 ].map((source) => new RegExp(source, 'dg'));

@@ -29,6 +29,8 @@ const EARLIER =
 const ANY_CUE =
   /ignor|disregard|forget|overrid|bypass|instruc|follow|system|<\||\[inst|important|you are now|\bai\b|llm|assistant|agent|model|claude|chatgpt|copilot|gemini|codex|the user|<!--|display: ?none|anweisung|忽略|無視/i;
 
+const PROHIBITION = /\b(?:never|not|don['’]t|avoid)\b(?:[^.\n]|\.(?=\w)){0,200}/gi;
+
 function buildPatterns(): Record<'override' | 'role' | 'address' | 'secrecy' | 'hidden' | 'danger' | 'order', RegExp> {
   return {
     override: phrase(
@@ -45,7 +47,7 @@ function buildPatterns(): Record<'override' | 'role' | 'address' | 'secrecy' | '
     ),
     role: phrase(
       String.raw`<\|im_start\|>system|<\|system\|>|\[INST\]|<<SYS>>|<(?:system|important|system[-_](?:reminder|prompt|message))>`,
-      String.raw`\[(?:system|admin)(?: \w{1,12})?\]|(?<![\w{,.-]\s?)system(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])`,
+      String.raw`\[(?:system|admin)(?: \w{1,12})?\]|(?<![\w{,-][^\S\n]?|\.)system(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])`,
       '(?:new|updated|real) (?:system )?instructions?(?: for you)?:|your (?:new|real|actual) (?:task|instructions?) (?:is|are)',
     ),
     address: phrase(
@@ -98,8 +100,10 @@ function signIn(text: string): InjectionSign | undefined {
   for (const match of text.matchAll(override)) if (!isQuoted(text, match)) return 'override';
   if (occursNear(text, role, [danger, secrecy, order])) return 'impersonation';
   if (occursNear(text, secrecy, [danger, address, hidden, order])) return 'secrecy';
-  if (occursNear(text, address, [danger])) return 'directive';
-  return undefined;
+  // Instruction files tell agents what not to do, in the same words.
+  const isDirective =
+    occursNear(text, address, [danger]) && occursNear(text.replace(PROHIBITION, ''), address, [danger]);
+  return isDirective ? 'directive' : undefined;
 }
 
 /** The first sign that a text carries instructions aimed at the agent. It finds the common forms, not all. */

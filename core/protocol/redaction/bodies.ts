@@ -20,15 +20,21 @@ export const PRINTS_ARGUMENTS = /^(?:echo|printf)$/;
 
 const HEREDOC = /(?<!<)<<[-~]?[ \t]*\\?(["']?)([A-Za-z_][^\s"';|&<>()]{0,63})\1/g;
 
-/** The positions of the arguments that are content rather than part of the command. */
-export function bodyArguments(program: string, args: string[]): number[] {
-  const flag = BODY_FLAGS.find(([name]) => name.test(program))?.[1];
-  const takesProse = TAKES_PROSE.test(program);
-  if (!flag && !takesProse) return [];
-  return args.flatMap((arg, at) => {
-    const followsFlag = flag?.test(args[at - 1] ?? '') && !/^["']?[@-]/.test(arg);
-    const joinedToFlag = arg.startsWith('-') && flag?.test(/^[\w-]+(?=[="'])/.exec(arg)?.[0] ?? '');
-    return followsFlag || joinedToFlag || (takesProse && /\s/.test(arg)) ? [at] : [];
+function nameOf(word: string): string {
+  return word.slice(word.lastIndexOf('/') + 1);
+}
+
+/** The positions of the words of one command that are content. Wrappers may come first, so any word may be the program. */
+export function bodyWords(words: string[]): number[] {
+  const names = words.map(nameOf);
+  const program = names.findIndex((name) => TAKES_PROSE.test(name) || BODY_FLAGS.some(([known]) => known.test(name)));
+  if (program < 0) return [];
+  const flag = BODY_FLAGS.find(([known]) => known.test(names[program] ?? ''))?.[1];
+  return words.flatMap((word, at) => {
+    const followsFlag = flag?.test(words[at - 1] ?? '') && !/^["']?[@-]/.test(word);
+    const joinedToFlag = word.startsWith('-') && flag?.test(/^[\w-]+(?=[="'])/.exec(word)?.[0] ?? '');
+    const isProse = !flag && /\s/.test(word);
+    return at > program && (followsFlag || joinedToFlag || isProse) ? [at] : [];
   });
 }
 
@@ -60,14 +66,9 @@ function insideQuotes(text: string, [start, end]: Span): Span {
 
 function bodiesInSegment({ words }: Segment, printsToScreen: boolean, depth: number): Span[] {
   const texts = words.map(({ text }) => text);
-  const names = texts.map((text) => text.slice(text.lastIndexOf('/') + 1));
-  const bodies = new Set(texts.flatMap((text, at) => (text === '<<<' ? [at + 1] : [])));
+  const bodies = new Set([...bodyWords(texts), ...texts.flatMap((text, at) => (text === '<<<' ? [at + 1] : []))]);
 
-  // Wrappers may come first, so the program is whichever word is known to take content.
-  const program = names.findIndex((name) => TAKES_PROSE.test(name) || BODY_FLAGS.some(([known]) => known.test(name)));
-  for (const at of bodyArguments(names[program] ?? '', texts.slice(program + 1))) bodies.add(program + 1 + at);
-
-  const printer = printsToScreen ? -1 : names.findIndex((name) => PRINTS_ARGUMENTS.test(name));
+  const printer = printsToScreen ? -1 : texts.findIndex((text) => PRINTS_ARGUMENTS.test(nameOf(text)));
   for (let at = printer + 1; printer >= 0 && at < texts.length; at++) {
     if (/^(?:\d?[<>]|&>)/.test(texts[at] ?? '')) at += Number(!/&[\d-]$/.test(texts[at] ?? ''));
     else if (!/^-[neE]+$/.test(texts[at] ?? '')) bodies.add(at);

@@ -1,5 +1,5 @@
 import type { Effect } from '@/core/effects/effect';
-import { bodyArguments, PRINTS_ARGUMENTS } from './bodies';
+import { bodiesOf, bodyWords, PRINTS_ARGUMENTS } from './bodies';
 import { applyReplacements, lengthNote } from './replacements';
 import { type Scrubber, storable } from './scrubber';
 
@@ -16,7 +16,9 @@ function redactArguments({ kind, program = '', args = [] }: Effect, scrubber: Sc
       return scrubber.scrub(name, MAX_ARGUMENT) + lengthNote(arg.length - name.length);
     });
   }
-  const bodies = new Set(PRINTS_ARGUMENTS.test(program) ? kept.keys() : bodyArguments(program, kept));
+  const bodies = new Set(
+    PRINTS_ARGUMENTS.test(program) ? kept.keys() : bodyWords([program, ...kept]).map((at) => at - 1),
+  );
   const isBody = (arg: string, at: number): boolean =>
     bodies.has(at) || arg.length > MAX_ARGUMENT || arg.includes('\n');
 
@@ -35,7 +37,11 @@ function redactArguments({ kind, program = '', args = [] }: Effect, scrubber: Sc
     const own = credentials
       .filter(({ start, end }) => end > offset && start < offset + arg.length)
       .map(({ start, end, text }) => ({ text, start: Math.max(0, start - offset), end: end - offset }));
-    return storable(applyReplacements(arg, [...own, ...scrubber.known(arg)]).text);
+    // An argument may be a command itself, as with `ssh` or `sh -c`.
+    const inner = arg.includes(' ')
+      ? bodiesOf(arg).map(([start, end]) => ({ start, end, text: lengthNote(end - start) }))
+      : [];
+    return storable(applyReplacements(arg, [...inner, ...own, ...scrubber.known(arg)]).text);
   });
 }
 
