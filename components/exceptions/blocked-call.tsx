@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { EventText } from '@/components/audit/event-text';
 import { MarkedText } from '@/components/ui/marked-text';
 import { Time } from '@/components/ui/time';
 import type { StoredEvent } from '@/core/audit/stored-event';
@@ -8,7 +9,7 @@ export function BlockedCall({ event }: { event: StoredEvent }): ReactNode {
   return (
     <figure className="min-w-0">
       <pre className="wrap-anywhere whitespace-pre-wrap rounded-md border bg-subtle px-3 py-2 text-xs leading-5">
-        {event.erasure ? 'The text of this call was erased.' : <MarkedText text={event.text} span={event.span} />}
+        <EventText event={event} />
       </pre>
       <figcaption className="wrap-anywhere mt-1 text-muted text-xs">
         <MarkedText text={where} /> · <Time value={event.time} />

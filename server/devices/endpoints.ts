@@ -7,6 +7,7 @@ import { coverageSchema, fleetCoverage, peopleWithoutDevice, uncoveredQuerySchem
 import { deviceListSchema, deviceQuerySchema, getDevice, listDevices } from './list';
 import { changeDevice, deviceChangeSchema, revokeDevice } from './manage';
 import { offboard, offboardedSchema } from './offboard';
+import { listOtherHooks, otherHooksSchema } from './other-hooks';
 import { fleetSettingsSchema, getFleetSettings, setFleetSettings } from './settings';
 import { storableReport } from './storable';
 import { deviceViewSchema } from './view';
@@ -94,6 +95,15 @@ export const endpoints: Endpoint[] = [
     query: uncoveredQuerySchema,
     response: uncoveredSchema,
     handle: ({ actor, query }) => peopleWithoutDevice(actor, query),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/fleet/hooks',
+    summary: "The hooks besides Handrail's that devices report, rarest first",
+    access: 'devices:read',
+    query: deviceQuerySchema.pick({ q: true }),
+    response: otherHooksSchema,
+    handle: async ({ actor, query }) => ({ hooks: await listOtherHooks(actor, query.q) }),
   }),
   endpoint({
     method: 'GET',

@@ -225,3 +225,30 @@ test('an emergency reaches every device without review, for a day at most', asyn
   expect((await start(60)).body.state).toBe('active');
   expect(await grantsOf(device)).toMatchObject([{ kind: 'emergency', ruleId: 'no-helm' }]);
 });
+
+test("offboarding ends a person's sessions, tokens, devices and exceptions, and keeps their history", async () => {
+  const leaver = await server.person('admin');
+  const { device, event, ask } = await blocked(leaver);
+  await decide(security, (await ask({ scope: 'person' })).body.id);
+  await ask({ scope: 'repo' });
+  const [claimed, colleague] = [await enrollDevice(server, { claimedOwner: leaver.email }), await enrollDevice(server)];
+  await grant({ deviceId: colleague.id }, leaver.api);
+  const { token } = (await leaver.api.post('/enrollment-tokens')).body;
+  const { body: login } = await server.as().post('/device/login', device.machine);
+  await leaver.browser.post(`/device-logins/${login.userCode}`, { approve: true });
+  expect(await grantsOf(device)).toHaveLength(1);
+  const stream = await device.listen();
+
+  const { body } = await server.api.post(`/people/${leaver.id}/offboard`);
+  expect(body).toEqual({ devices: 2, enrollmentTokens: 1, exceptions: 2 });
+  await stream.ended;
+  expect(device.bundle.grants).toEqual([]);
+  const tries = [leaver.browser.get('/devices'), leaver.api.get('/devices'), device.checkIn(), claimed.checkIn()];
+  expect((await Promise.all(tries)).map((answer) => answer.status)).toEqual([401, 401, 401, 401]);
+  await expect(SimulatedDevice.enroll(server.url, token)).rejects.toThrow('revoked');
+  expect((await server.as().post('/device/login/poll', login)).body).toEqual({ status: 'refused' });
+
+  expect(await grantsOf(colleague)).toHaveLength(1);
+  expect((await server.api.get(`/events/${event.id}`)).body.owner).toBe(leaver.email);
+  expect((await server.api.get(`/devices/${device.id}`)).body.revokedReason).toMatch('offboarded');
+});
