@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin } from 'esbuild';
@@ -29,7 +29,7 @@ const OPTIONS = {
   logLevel: 'error',
 } satisfies BuildOptions;
 
-/** Few calls need these, so each is a file of its own, which is read when one of its exports is first used. */
+/** Few calls need these. Each is a file of its own, loaded when an export is first used, as `child_process` is. */
 const RARELY_USED = ['re2js', 'smol-toml', 'jsonc-parser'];
 
 const loadOnFirstUse: Plugin = {
@@ -74,7 +74,9 @@ function licenceNotices(metafiles: Metafile[]): string {
 
 function emit(name: string, content: string, mode = 0o644): void {
   const path = join(OUTPUT, name);
-  if (readIfPresent(path) !== content) writeAtomic(path, content, mode);
+  if (readIfPresent(path) === content) return;
+  rmSync(join(OUTPUT, 'cache'), { recursive: true, force: true, maxRetries: 3 });
+  writeAtomic(path, content, mode);
 }
 
 /** Builds the client into `hook-client/dist` and returns the path of its launcher. */

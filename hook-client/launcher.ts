@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { accessSync, constants, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { writeAtomic } from './state/files';
@@ -8,51 +8,47 @@ declare const BUNDLE_HASHES: Record<'cli' | 'hook' | 'daemon', string>;
 
 interface Entry {
   main(args: string[]): Promise<void>;
+  /** Runs code that later starts will need, so that the cache holds it too. */
+  rehearse?(args: string[]): Promise<void>;
 }
 
-function readCache(path: string): Buffer | undefined {
+/** The cache only saves time, so nothing about it may fail a run. */
+function attempt<T>(work: () => T): T | undefined {
   try {
-    return readFileSync(path);
+    return work();
   } catch {
     return undefined;
   }
 }
 
-function saveCache(path: string, script: Script): void {
-  try {
-    writeAtomic(path, script.createCachedData(), 0o644);
-  } catch {
-    // A read-only install works without a cache, only slower.
-  }
-}
-
 /** Compiling a bundle takes longer than judging a call, so its bytecode is kept from the first run. */
-function load(name: keyof typeof BUNDLE_HASHES): Entry {
+async function launch(name: keyof typeof BUNDLE_HASHES, args: string[]): Promise<void> {
   const filename = join(__dirname, `${name}.cjs`);
   const cachePath = join(__dirname, 'cache', `${name}-${BUNDLE_HASHES[name]}-${process.version}-${process.arch}`);
-  const cachedData = readCache(cachePath);
+  const cachedData = attempt(() => readFileSync(cachePath));
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) process.once('exit', () => saveCache(cachePath, script));
-  const bundle = { exports: {} };
+  const isCold = !cachedData || script.cachedDataRejected;
+  const fillsCache = isCold && attempt(() => accessSync(__dirname, constants.W_OK) ?? true);
+  if (fillsCache) process.once('exit', () => attempt(() => writeAtomic(cachePath, script.createCachedData(), 0o644)));
+  const bundle = { exports: {} as Entry };
   script.runInThisContext()(bundle, require, __dirname);
-  return bundle.exports as Entry;
+  await bundle.exports.main(args);
+  if (fillsCache) await bundle.exports.rehearse?.(args);
 }
 
 const [command, ...rest] = process.argv.slice(2);
-const wantsHelp = rest.includes('--help') || rest.includes('-h');
-if (command === 'hook' && !wantsHelp) {
+if (command === 'hook' && !rest.includes('--help') && !rest.includes('-h')) {
   // Until an answer says otherwise, any way of ending blocks the call.
   process.exitCode = 2;
-  process.on('uncaughtException', (error) => {
-    process.stderr.write(`Handrail blocked this because it crashed: ${error.message}. Run "handrail doctor".\n`);
+  process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
+    const cause = `its client crashed (${error.code ?? error.name})`;
+    process.stderr.write(`Handrail blocked this because ${cause}. Tell the user to run "handrail doctor".\n`);
     process.exit(2);
   });
   // Leaving at once skips taking the heap apart.
-  void load('hook')
-    .main(rest)
-    .then(() => process.exit());
+  void launch('hook', rest).then(() => process.exit());
 } else if (command === 'daemon') {
-  void load('daemon').main(rest);
+  void launch('daemon', rest);
 } else {
-  void load('cli').main(process.argv.slice(2));
+  void launch('cli', process.argv.slice(2));
 }

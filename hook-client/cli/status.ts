@@ -79,7 +79,7 @@ export async function readStatus(paths: Paths): Promise<Status> {
     deviceId: enrolled?.deviceId,
     owner: enrolled?.owner,
     ephemeral: enrolled?.ephemeral,
-    proxy: enrolled?.network.proxy && new URL(enrolled.network.proxy).host,
+    proxy: enrolled?.network.proxy ? new URL(enrolled.network.proxy).host : undefined,
     ...(loaded && describePolicy(loaded)),
     agents: health.agents,
     ...queueSize(paths),

@@ -65,20 +65,21 @@ function withinTimeLimit<T>(work: () => T): T {
   }
 }
 
-/** The one-shot path: the same pipeline as the daemon's, for one call on stdin. */
-export async function main(args: string[]): Promise<void> {
+function runtimeFrom(args: string[]): Runtime {
   const paths = pathsFrom(args);
   const eventIds = flag(args, '--event-ids')?.split(',').filter(Boolean);
-  const runtime: Runtime = {
-    paths,
-    policy: () => loadPolicy(paths),
-    limit: withinTimeLimit,
-    eventIds,
-  };
-  if (args.includes('--warm-up')) {
-    await warmUp(runtime, 1);
-    return finish({ stdout: '', stderr: '', exitCode: 0 });
-  }
+  return { paths, policy: () => loadPolicy(paths), limit: withinTimeLimit, eventIds };
+}
+
+export function rehearse(args: string[]): Promise<void> {
+  return warmUp(runtimeFrom(args), 1);
+}
+
+/** The one-shot path: the same pipeline as the daemon's, for one call on stdin. */
+export async function main(args: string[]): Promise<void> {
+  if (args.includes('--warm-up')) return finish({ stdout: '', stderr: '', exitCode: 0 });
+  const runtime = runtimeFrom(args);
+  const { paths } = runtime;
   const agent = flag(args, '--agent') as AgentId;
   if (!AGENT_IDS.includes(agent)) {
     return finish({ stdout: '', stderr: `handrail hook needs --agent ${AGENT_IDS.join('|')}.`, exitCode: 2 });

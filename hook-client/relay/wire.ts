@@ -34,16 +34,12 @@ export class RequestReader {
     const fits = this.size <= this.maxBytes;
     const [first = chunk] = this.chunks;
     const bytes = fits && first !== chunk ? Buffer.concat([...this.chunks, chunk]) : first;
-    this.reset();
-    const [caller = '', agent, home, tmpDir, projectDir, payload = ''] = bytes.toString().split('\0');
-    if (!fits || !AGENT_IDS.includes(agent as AgentId)) return { caller };
-    return { caller, request: { agent: agent as AgentId, home, tmpDir, projectDir, payload } };
-  }
-
-  reset(): void {
     this.chunks = [];
     this.size = 0;
     this.fields = 0;
+    const [caller = '', agent, home, tmpDir, projectDir, payload = ''] = bytes.toString().split('\0');
+    if (!fits || !AGENT_IDS.includes(agent as AgentId)) return { caller };
+    return { caller, request: { agent: agent as AgentId, home, tmpDir, projectDir, payload } };
   }
 }
 

@@ -94,12 +94,11 @@ export function lockHolder(folder: string): number | undefined {
 }
 
 /** A hard link makes the turn appear together with its content, and fails if it is taken. */
-function takeTurn(folder: string, file: string): boolean {
+function takeTurn(folder: string, file: string, record: string): boolean {
   const draft = join(folder, `draft-${process.pid}`);
-  const holder: Holder = { host: thisHost(), pid: process.pid, started: startTime(process.pid) };
   try {
     rmSync(draft, { force: true });
-    writeFileSync(draft, JSON.stringify(holder));
+    writeFileSync(draft, record);
     linkSync(draft, file);
     return true;
   } catch (error) {
@@ -114,25 +113,21 @@ export function tryLock(folder: string): Lock | undefined {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const turn = lastTurn(folder) + 1;
   const file = join(folder, String(turn));
-  if (holderOf(folder, turn - 1) || !takeTurn(folder, file)) return undefined;
+  const record = JSON.stringify({ host: thisHost(), pid: process.pid, started: startTime(process.pid) });
+  if (holderOf(folder, turn - 1) || !takeTurn(folder, file, record)) return undefined;
+  // The record is compared too, since numbers start again in a folder that was cleared.
+  const isHeld = (): boolean => lastTurn(folder) === turn && readIfPresent(file) === record;
   // A slow contender can take a number that was used and cleared meanwhile; a higher one then exists.
-  if (lastTurn(folder) !== turn) return undefined;
+  if (!isHeld()) return undefined;
   for (const earlier of turns(folder)) if (earlier < turn) rmSync(join(folder, String(earlier)), { force: true });
   return {
     renew() {
-      try {
-        utimesSync(file, new Date(), new Date());
-        return lastTurn(folder) === turn;
-      } catch (error) {
-        return errorCode(error) !== 'ENOENT';
-      }
+      if (!isHeld()) return false;
+      utimesSync(file, new Date(), new Date());
+      return true;
     },
     release() {
-      try {
-        truncateSync(file);
-      } catch (error) {
-        if (errorCode(error) !== 'ENOENT') throw error;
-      }
+      if (isHeld()) truncateSync(file);
     },
   };
 }

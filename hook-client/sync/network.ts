@@ -56,5 +56,6 @@ export function resolveNetwork(serverUrl: string, options: NetworkOptions, saved
   const proxy = options.proxy ?? saved.proxy ?? ambientProxy;
   const ambientCa = serverUrl.startsWith('https:') && !saved.ca ? process.env.NODE_EXTRA_CA_CERTS : undefined;
   const caFile = options.caFile ?? ambientCa;
-  return { proxy: proxy ? checkProxy(proxy) : undefined, ca: caFile ? readCertificates(caFile) : saved.ca };
+  const direct = proxy === false || saved.proxy === '' ? '' : undefined;
+  return { proxy: proxy ? checkProxy(proxy) : direct, ca: caFile ? readCertificates(caFile) : saved.ca };
 }
