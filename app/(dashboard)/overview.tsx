@@ -38,13 +38,11 @@ export async function Overview({ actor, period }: { actor: Actor; period: unknow
   ]);
   const link = (q: string): string => searchLink({ q, from });
   const top = (facet: Facet): Rank[] =>
-    facets.facets[facet]
-      .slice(0, RANKS)
-      .map(({ value, count }) => ({
-        label: shortValue(facet, value),
-        count,
-        href: link(queryFor({ [facet]: value })),
-      }));
+    facets.facets[facet].slice(0, RANKS).map(({ value, count }) => ({
+      label: shortValue(facet, value),
+      count,
+      href: link(queryFor({ [facet]: value })),
+    }));
   const workarounds = facets.facets.is.find(({ value }) => value === 'workaround')?.count ?? 0;
   const coverage: Rank[] = [
     { label: 'On the current policy', count: fleet.current, href: '/devices' },

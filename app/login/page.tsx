@@ -44,7 +44,10 @@ export default async function LoginPage(props: { searchParams: Promise<Record<st
         </Notice>
       )}
       {oidc && (
-        <a href={`${config().url}/login/sso?${new URLSearchParams({ next })}`} className={buttonClass({ variant: 'primary', size: 'lg' })}>
+        <a
+          href={`${config().url}/login/sso?${new URLSearchParams({ next })}`}
+          className={buttonClass({ variant: 'primary', size: 'lg' })}
+        >
           <span className="truncate">Sign in with {oidc.label}</span>
         </a>
       )}

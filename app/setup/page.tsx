@@ -33,11 +33,21 @@ export default async function SetupPage(props: { searchParams: Promise<Record<st
   const token = String((await props.searchParams).token ?? '');
   const link = await describeLink(token);
   if (!link) {
-    return <GoToSignIn title="This link no longer works" description="It has expired or was already used. Ask an admin for a new one." />;
+    return (
+      <GoToSignIn
+        title="This link no longer works"
+        description="It has expired or was already used. Ask an admin for a new one."
+      />
+    );
   }
   const { purpose, passwordsEnabled } = link;
   if (!passwordsEnabled && purpose !== 'recovery') {
-    return <GoToSignIn title="Use single sign-on" description={`Sign in as ${link.email} through your provider. You need no password.`} />;
+    return (
+      <GoToSignIn
+        title="Use single sign-on"
+        description={`Sign in as ${link.email} through your provider. You need no password.`}
+      />
+    );
   }
 
   const { title, description, submit } = WORDING[purpose];
@@ -46,11 +56,27 @@ export default async function SetupPage(props: { searchParams: Promise<Record<st
       <SignInForm action={linkAction} submitLabel={submit}>
         <input type="hidden" name="token" value={token} />
         <Field label="Email">
-          <Input name="email" type="email" autoComplete="username" required defaultValue={link.email} readOnly={purpose !== 'setup'} autoFocus={purpose === 'setup'} className="read-only:bg-subtle" />
+          <Input
+            name="email"
+            type="email"
+            autoComplete="username"
+            required
+            defaultValue={link.email}
+            readOnly={purpose !== 'setup'}
+            autoFocus={purpose === 'setup'}
+            className="read-only:bg-subtle"
+          />
         </Field>
         {passwordsEnabled && (
           <Field label="Password" hint={`At least ${MIN_PASSWORD_LENGTH} characters.`}>
-            <Input name="password" type="password" autoComplete="new-password" required minLength={MIN_PASSWORD_LENGTH} autoFocus={purpose !== 'setup'} />
+            <Input
+              name="password"
+              type="password"
+              autoComplete="new-password"
+              required
+              minLength={MIN_PASSWORD_LENGTH}
+              autoFocus={purpose !== 'setup'}
+            />
           </Field>
         )}
         {(purpose === 'setup' || purpose === 'invitation') && (

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { GUARDS } from './catalogue/guards';
 import { configSchemaOf } from './check/guard';
+import { fileKeysSchema } from './records';
 import { conditionSchema, policySchema, ruleSchema, scopeSchema } from './schema';
 import { FIELD_WORDS } from './sentence';
 
@@ -28,7 +29,7 @@ function describeKeys(json: z.core.JSONSchema.BaseSchema, help: Record<string, s
 export function policyJsonSchema(): object {
   const guards = GUARDS.map((guard) => [guard.id, configSchemaOf(guard).optional().describe(guard.description)]);
   const file = policySchema.extend({
-    $schema: z.string().optional(),
+    ...fileKeysSchema.shape,
     guards: z.strictObject(Object.fromEntries(guards)).optional(),
   });
   const fieldHelp = Object.fromEntries(Object.entries(FIELD_WORDS).map(([field, { help }]) => [field, help]));

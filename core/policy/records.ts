@@ -1,8 +1,27 @@
 import * as z from 'zod';
+import type { ExceptionView } from '@/core/fleet/exceptions';
+import type { Match } from './decision';
 import { type Policy, policySchema } from './schema';
 import { isRecord, unknownInRule } from './understood';
 
 // What the policy API sends and takes, shared with the dashboard and the CLI. Times are ISO 8601.
+
+export const versionNumber = z.coerce.number().pipe(z.int32().positive());
+
+/** What a policy file may hold beside the policy. */
+export const fileKeysSchema = z.object({
+  $schema: z.string().optional(),
+  baseVersion: z.int32().positive().optional().describe('The version that this file was pulled from.'),
+});
+
+export const effectiveQuerySchema = z.strictObject({
+  user: z
+    .string()
+    .max(320)
+    .regex(/^[^\0]*$/)
+    .optional(),
+  repo: z.string().max(512).optional(),
+});
 
 export const publishedSchema = z.object({ version: z.int(), policy: policySchema });
 export type Published = z.infer<typeof publishedSchema>;
@@ -58,6 +77,8 @@ export const draftSchema = z.strictObject({
   policy: z.custom<Policy>(isWorkable, 'This does not have the form of a policy.').meta({ type: 'object' }),
   /** The text as it was typed in the YAML view, which may not parse. Editing in a form drops it. */
   yaml: z.string().optional(),
+  /** Whether that text has errors that keep it from being read, in which case `policy` is the last that could be. */
+  unreadable: z.boolean().optional(),
   /** The open review that this draft revises. */
   reviewId: z.uuid().optional(),
 });
@@ -67,4 +88,30 @@ export type Draft = z.infer<typeof draftSchema>;
 export interface SavedDraft {
   revision: number;
   draft: Draft | null;
+}
+
+/** What an open studio watches, to know when to reload. */
+export interface PolicyStatus {
+  version: number;
+  openReviews: number;
+  /** Of the caller's draft. */
+  revision: number;
+}
+
+export const HIT_DAYS = 30;
+
+/** Everything that the studio's pages share. */
+export interface StudioData {
+  published: Published;
+  saved: SavedDraft;
+  /** The version that the draft started from, if that is no longer the published one. */
+  base?: Policy;
+  teams: string[];
+  /** By rule or guard id, over the last `HIT_DAYS` days. */
+  hits: Record<string, Partial<Record<Match['outcome'], number>>>;
+  emergencies: ExceptionView[];
+  reviewRequired: boolean;
+  openReviews: number;
+  canWrite: boolean;
+  canStartEmergency: boolean;
 }

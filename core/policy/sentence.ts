@@ -28,8 +28,10 @@ export interface FieldWords {
   several?: boolean;
 }
 
+export type WordedField = Exclude<Field, 'effect'>;
+
 /** In the order that a sentence names them. The rule builder, the JSON Schema and the manual all read this. */
-export const FIELD_WORDS: Record<Exclude<Field, 'effect'>, FieldWords> = {
+export const FIELD_WORDS: Record<WordedField, FieldWords> = {
   program: {
     phrase: 'the program is',
     sample: 'kubectl',
@@ -85,7 +87,7 @@ export const FIELD_WORDS: Record<Exclude<Field, 'effect'>, FieldWords> = {
   },
 };
 
-export const WORDED_FIELDS = Object.keys(FIELD_WORDS) as (keyof typeof FIELD_WORDS)[];
+export const WORDED_FIELDS = Object.keys(FIELD_WORDS) as WordedField[];
 
 const MAX_NAMED = 4;
 
@@ -97,6 +99,12 @@ function either(words: string[]): string {
 
 function describePatterns(patterns: Patterns): string {
   return groupsOf(patterns).map(either).join(' and also ');
+}
+
+/** "reads a file or writes a file" is said as "reads or writes a file". */
+export function describeKinds(kinds: EffectKind[]): string {
+  if (kinds.length === 0) return 'does anything';
+  return either(kinds.map((kind) => EFFECT_PHRASES[kind])).replace(/ a file(?=(,| or) \w+ a file)/g, '');
 }
 
 function detailsOf(condition: Condition): string {
@@ -113,7 +121,7 @@ export function describeCondition(condition: Condition): string {
   const names = program !== undefined && kinds.join() === 'run';
   const verb = names
     ? `runs ${describePatterns(program)}${subcommand ? ` ${describePatterns(subcommand)}` : ''}`
-    : either(kinds.length > 0 ? kinds.map((kind) => EFFECT_PHRASES[kind]) : ['does anything']);
+    : describeKinds(kinds);
   const details = detailsOf(names ? rest : condition);
   return details ? `${verb} where ${details}` : verb;
 }

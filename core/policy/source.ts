@@ -2,8 +2,12 @@ import { Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parse
 import { messageOf } from '@/core/errors';
 import { checkPolicy } from './check/policy';
 import { errorAt, type Path, type Problem } from './check/problem';
+import { checkShape } from './check/shape';
+import { fileKeysSchema } from './records';
 import type { Policy, Rule } from './schema';
 import { isRecord } from './understood';
+
+export const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
 /** Offsets count from 0, lines and columns from 1. */
 export interface PlacedProblem extends Problem {
@@ -16,6 +20,8 @@ export interface PlacedProblem extends Problem {
 export interface SourceCheck {
   /** Present when the text has a policy's shape. */
   policy?: Policy;
+  /** The published version that a pulled file says it started from. */
+  baseVersion?: number;
   problems: PlacedProblem[];
 }
 
@@ -38,16 +44,18 @@ function rangeOf(document: Document, { path, message }: Problem, text: string): 
 }
 
 /** Swaps in rules that were checked before, which `checkPolicy` remembers by identity. */
-function reuseRules(value: unknown, known: Rule[]): unknown {
+export function reuseRules<T>(value: T, known: Rule[]): T {
   if (!isRecord(value) || !Array.isArray(value.rules) || known.length === 0) return value;
   const byText = new Map(known.map((rule) => [JSON.stringify(rule), rule]));
   return { ...value, rules: value.rules.map((rule) => byText.get(JSON.stringify(rule)) ?? rule) };
 }
 
-/** Editors read `$schema`, and a key with nothing after it is how people write "none". */
+/** A file's own keys are not the policy's, and a key with nothing after it is how people write "none". */
 function policyPart(value: unknown): unknown {
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).filter(([key, inner]) => key !== '$schema' && inner !== null));
+  return Object.fromEntries(
+    Object.entries(value).filter(([key, inner]) => !Object.hasOwn(fileKeysSchema.shape, key) && inner !== null),
+  );
 }
 
 function wordSyntaxError({ code, message }: { code: string; message: string }, at: string): string {
@@ -86,7 +94,9 @@ export function checkSource(text: string, options: { teams?: string[]; known?: R
   }
   if (value === null) return { problems: [place(errorAt([], 'This is empty. A policy has "guards" and "rules".'))] };
   const { policy, problems } = checkPolicy(reuseRules(policyPart(value), options.known ?? []), options.teams);
-  return { policy, problems: problems.map((problem) => place(problem)).sort((a, b) => a.from - b.from) };
+  const own = checkShape(fileKeysSchema, isRecord(value) ? value : {});
+  const placed = [...own.problems, ...problems].map((problem) => place(problem)).sort((a, b) => a.from - b.from);
+  return { policy, baseVersion: own.data?.baseVersion, problems: placed };
 }
 
 function isExampleList(path: Path): boolean {
@@ -102,5 +112,5 @@ export function toYaml(value: unknown): string {
       list.flow = list.items.every(isScalar) && !isExampleList(keys) && JSON.stringify(list).length < 90;
     },
   });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return document.toString(YAML_STYLE);
 }

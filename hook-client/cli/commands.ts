@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { formatCommand, restoreCommand } from '../session/commands';
 import { declareDeviceCommands } from './device-commands';
 import { declareInstallCommands } from './install-commands';
+import { declarePolicyCommands } from './policy-commands';
 
 /**
  * Each entry declares its commands on the program, in the order that help lists them. An entry's
@@ -10,6 +11,7 @@ import { declareInstallCommands } from './install-commands';
 export const COMMANDS: ((program: Command) => void)[] = [
   declareDeviceCommands,
   declareInstallCommands,
+  declarePolicyCommands,
   restoreCommand,
   formatCommand,
 ];

@@ -80,8 +80,12 @@ export class Server {
     this.options = { ...tls, agent: network.proxy ? new HttpsProxyAgent(network.proxy, tls) : false };
   }
 
-  async post<T>(route: string, body: unknown, schema: z.ZodType<T>): Promise<T> {
-    const response = await this.open(route, AbortSignal.timeout(TIMEOUT_MS), JSON.stringify(body));
+  post<T>(route: string, body: unknown, schema: z.ZodType<T>): Promise<T> {
+    return this.send('POST', route, body, schema);
+  }
+
+  async send<T>(method: string, route: string, body: unknown, schema: z.ZodType<T>): Promise<T> {
+    const response = await this.open(route, AbortSignal.timeout(TIMEOUT_MS), JSON.stringify(body), method);
     const received = await readBody(response);
     const answer = parseJson(received, schema);
     if (answer !== undefined) return answer;
@@ -90,7 +94,7 @@ export class Server {
   }
 
   /** Resolves once a successful answer has begun. */
-  async open(route: string, signal: AbortSignal, body?: string): Promise<http.IncomingMessage> {
+  async open(route: string, signal: AbortSignal, body?: string, method = 'GET'): Promise<http.IncomingMessage> {
     const { serverUrl, network, credential } = this.address;
     const headers = {
       'user-agent': `handrail-client/${CLIENT_VERSION}`,
@@ -98,7 +102,7 @@ export class Server {
       ...(body ? { 'content-type': 'application/json' } : { accept: 'text/event-stream' }),
     };
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      const options = { ...this.options, method: body ? 'POST' : 'GET', headers, signal };
+      const options = { ...this.options, method, headers, signal };
       // A request that still waits for the proxy's tunnel does not hear the signal.
       const abort = (): void => reject(signal.reason);
       signal.addEventListener('abort', abort, { once: true });

@@ -15,6 +15,7 @@ export function setPageHeaders(response: ServerResponse): string {
   const policy = [
     "default-src 'self'",
     `script-src 'self' 'nonce-${randomBytes(16).toString('base64')}' 'strict-dynamic'${development ? " 'unsafe-eval'" : ''}`,
+    "worker-src 'self'",
     // Menus, charts and the editor position themselves with inline styles.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",

@@ -26,3 +26,9 @@ export async function saveDraft(actor: PersonActor, { revision, draft }: SavedDr
   if (!saved) throw new HandrailError('conflict', 'Your draft was changed in another window.');
   return saved;
 }
+
+export async function draftRevision(actor: PersonActor): Promise<number> {
+  const { revision, userId } = policyDrafts;
+  const [row] = await db().select({ revision }).from(policyDrafts).where(eq(userId, actor.userId));
+  return row?.revision ?? 0;
+}

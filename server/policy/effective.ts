@@ -1,10 +1,12 @@
-import { eq } from 'drizzle-orm';
+import { eq, isNull } from 'drizzle-orm';
 import { HandrailError } from '@/core/errors';
 import { type EffectivePolicy, effectivePolicy } from '@/core/policy/effective';
 import { db } from '@/db/client';
 import { teamMembers, teams, users } from '@/db/schema/people';
 import { type Actor, authorise, type PersonActor } from '../auth/actor';
 import { currentPolicy } from './read';
+
+const MAX_OFFERED = 5000;
 
 export type PersonalPolicy = EffectivePolicy & { version: number; email: string; teams: string[] };
 
@@ -37,4 +39,16 @@ export async function getEffectivePolicy(
     teams: slugs,
     ...effectivePolicy(policy, { teams: slugs, repo: repo?.trim() || undefined }),
   };
+}
+
+/** To offer in a form. Anyone past the limit can still be typed. */
+export async function knownAddresses(actor: Actor): Promise<string[]> {
+  authorise(actor, 'people:read');
+  const rows = await db()
+    .select({ email: users.email })
+    .from(users)
+    .where(isNull(users.offboardedAt))
+    .orderBy(users.email)
+    .limit(MAX_OFFERED);
+  return rows.map(({ email }) => email);
 }

@@ -1,33 +1,42 @@
+import { Readable } from 'node:stream';
 import * as z from 'zod';
 import { policyJsonSchema } from '@/core/policy/json-schema';
 import {
   draftSchema,
+  effectiveQuerySchema,
+  HIT_DAYS,
   publishedSchema,
   reviewInfoSchema,
   type Submitted,
   submittedSchema,
   versionInfoSchema,
+  versionNumber,
 } from '@/core/policy/records';
 import { MAX_POLICY_BYTES } from '@/core/policy/schema';
 import { type Endpoint, endpoint, reply } from '../http/endpoint';
+import { backtest } from './backtest';
 import { getDraft, saveDraft } from './drafts';
 import { getEffectivePolicy } from './effective';
 import { rollBack, setReviewRequired, submitPolicy } from './publish';
 import { getPolicy, getVersion, listVersions, reviewRequired } from './read';
 import { getReview, listReviews } from './read-reviews';
 import { approveReview, closeReview, editReview, publishReview } from './reviews';
+import { getStatus } from './studio';
 
 const note = z.string().trim().max(2000).default('');
 const baseVersion = z.int32().nonnegative();
 const policy = z.unknown().describe('A policy, as GET /policy/schema describes it.');
 const submission = z.object({ baseVersion, policy, note });
-const versionNumber = z.coerce.number().pipe(z.int32().positive());
 const byVersion = z.object({ version: versionNumber });
 const byId = z.object({ id: z.uuid() });
 const seen = z.strictObject({ digest: z.string().max(64) });
 
 function answer(submitted: Submitted): Response {
   return reply('version' in submitted ? 200 : 202, submitted);
+}
+
+async function* asLines(values: AsyncIterable<unknown>): AsyncGenerator<string> {
+  for await (const value of values) yield `${JSON.stringify(value)}\n`;
 }
 
 export const endpoints: Endpoint[] = [
@@ -61,8 +70,38 @@ export const endpoints: Endpoint[] = [
     path: '/policy/effective',
     summary: 'Get the guards and rules that apply to you, or to another person, in a repository',
     access: 'policy:read-own',
-    query: z.strictObject({ user: z.string().max(320).optional(), repo: z.string().max(512).optional() }),
+    query: effectiveQuerySchema,
     handle: ({ actor, query }) => getEffectivePolicy(actor, query),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/policy/status',
+    summary: 'Get the published version’s number, the count of open reviews and your draft’s revision',
+    access: 'policy:read',
+    handle: ({ actor }) => getStatus(actor),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/policy/backtest',
+    summary: 'Replay recorded calls under a policy. Each line is the report so far, and the last has "done": true',
+    access: 'policy:read',
+    body: z.strictObject({
+      policy,
+      days: z.int().min(1).max(400).default(HIT_DAYS),
+      limit: z.int().positive().optional(),
+    }),
+    maxBodyBytes: MAX_POLICY_BYTES,
+    produces: ['application/x-ndjson'],
+    async handle({ actor, body }) {
+      const lines = Readable.from(asLines(await backtest(actor, body)), { objectMode: false });
+      // A proxy that buffers or compresses the answer would hold the progress back.
+      const headers = {
+        'content-type': 'application/x-ndjson',
+        'cache-control': 'no-store, no-transform',
+        'x-accel-buffering': 'no',
+      };
+      return new Response(Readable.toWeb(lines) as ReadableStream, { headers });
+    },
   }),
   endpoint({
     method: 'GET',

@@ -21,7 +21,11 @@ export default async function GeneralPage(): Promise<ReactNode> {
     <>
       <div className="grid grid-cols-1 gap-5 lg:grid-cols-2">
         <Card title="Organisation" description="Developers see this name on their devices.">
-          {can(actor, 'settings:manage') ? <NameForm path="/organisation" name={name} /> : <Properties items={{ Name: name }} />}
+          {can(actor, 'settings:manage') ? (
+            <NameForm path="/organisation" name={name} />
+          ) : (
+            <Properties items={{ Name: name }} />
+          )}
         </Card>
         <Card title="Server" description="Set by whoever runs it, in its environment.">
           <Properties

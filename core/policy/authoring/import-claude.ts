@@ -7,6 +7,7 @@ import { checkRule } from '../check/rule';
 import { escapeGlob } from '../glob';
 import type { Condition, Example, Rule } from '../schema';
 import { isRecord } from '../understood';
+import { pruned } from './edits';
 import { freeId, ruleWith } from './suggest';
 
 export interface Remark {
@@ -125,15 +126,13 @@ function ruleFor(list: string, entry: unknown): { rule: Rule; note?: string } | 
   const translation = typeof entry === 'string' ? translate(entry) : 'This is not a permission rule.';
   if (typeof translation === 'string') return translation;
   const { when, example, note } = translation;
-  const bare: Condition = JSON.parse(JSON.stringify(when));
-  const rule: Rule = { ...ruleWith(bare, list), ...(example && { examples: { match: [example] } }) };
+  const rule: Rule = { ...ruleWith(pruned(when), list), ...(example && { examples: { match: [example] } }) };
   return errorsOf(checkRule(rule).problems)[0]?.message ?? { rule, note };
 }
 
 /** Turns the `permissions` of a Claude Code settings file into rules. Every entry is accounted for. */
 export function importClaudeSettings(text: string, existing: Rule[] = []): Imported {
   const imported: Imported = { rules: [], skipped: [], notes: [] };
-  const taken = new Set(existing.map(({ id }) => id));
   for (const [list, entries] of Object.entries(readPermissions(text))) {
     for (const given of Array.isArray(entries) ? entries : [entries]) {
       const entry = `${list}: ${typeof given === 'string' ? given : JSON.stringify(given)}`;
@@ -150,9 +149,7 @@ export function importClaudeSettings(text: string, existing: Rule[] = []): Impor
         imported.notes.push({ entry, reason: `The rule ${twin.id} already says this.` });
         continue;
       }
-      const id = freeId(rule.id, taken);
-      taken.add(id);
-      imported.rules.push({ ...rule, id });
+      imported.rules.push({ ...rule, id: freeId(rule.id, [...existing, ...imported.rules]) });
       if (note) imported.notes.push({ entry, reason: note });
     }
   }

@@ -61,7 +61,8 @@ export function conditionFor(effect: Effect): Condition {
   return { effect: effect.kind, ...Object.fromEntries(details) };
 }
 
-export function freeId(wanted: string, taken: ReadonlySet<string>): string {
+export function freeId(wanted: string, rules: Rule[]): string {
+  const taken = new Set(rules.map(({ id }) => id));
   let id = wanted;
   for (let count = 2; taken.has(id); count++) id = `${wanted}-${count}`;
   return id;
@@ -85,12 +86,8 @@ export function suggestId({ action, when }: Pick<Rule, 'action' | 'when'>): stri
     .replace(/-$/, '');
 }
 
-export function suggestMessage(action: Rule['action']): string {
-  return MESSAGES[action];
-}
-
 export function ruleWith(when: Rule['when'], action: Rule['action'] = 'deny'): Rule {
-  return { id: suggestId({ action, when }), when, action, message: suggestMessage(action) };
+  return { id: suggestId({ action, when }), when, action, message: MESSAGES[action] };
 }
 
 /** Keeps the example only if it holds: a redacted call may no longer do what the original did. */
@@ -124,4 +121,26 @@ export function ruleFromEvent(event: StoredEvent): { rule: Rule; example?: Examp
   if (!effect) return undefined;
   const example = exampleFromEvent(event, effect);
   return { rule: withExample(ruleWith(conditionFor(effect)), example), example };
+}
+
+interface Edit {
+  before: Rule;
+  after: Rule;
+  /** The policy's rules, whose ids are taken. */
+  rules: Rule[];
+  /** For a published rule, whose events and exceptions go by its id. */
+  keepId: boolean;
+}
+
+/** An id or message that is still the suggested one follows the rule as it is edited. One that was typed stays. */
+export function followSuggestions({ before, after, rules, keepId }: Edit): Rule {
+  const suggested = suggestId(before);
+  const isSuggested = before.id === suggested || before.id.replace(/-\d+$/, '') === suggested;
+  const others = rules.filter(({ id }) => id !== before.id);
+  const renames = !keepId && isSuggested && after.id === before.id && suggestId(after) !== suggested;
+  return {
+    ...after,
+    id: renames ? freeId(suggestId(after), others) : after.id,
+    message: after.message === MESSAGES[before.action] ? MESSAGES[after.action] : after.message,
+  };
 }

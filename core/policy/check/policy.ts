@@ -29,7 +29,7 @@ function checkGuardById(id: string, config: GuardConfig): Problem[] {
   return [errorAt([], `There is no guard "${id}".${offerChoices(id, ids)}`)];
 }
 
-export function checkGuards(guards: Policy['guards']): Problem[] {
+function checkGuards(guards: Policy['guards']): Problem[] {
   const problems =
     checkedGuards.get(guards) ??
     Object.entries(guards).flatMap(([id, config]) => under(['guards', id], checkGuardById(id, config)));
@@ -37,7 +37,7 @@ export function checkGuards(guards: Policy['guards']): Problem[] {
   return problems;
 }
 
-function checkIds(ids: (string | undefined)[]): Problem[] {
+export function checkIds(ids: (string | undefined)[]): Problem[] {
   const taken = new Map(GUARDS.map(({ id }) => [id, 'a guard'])).set(NEW_RULE, 'the dashboard');
   return ids.flatMap((id, at) => {
     if (id === undefined) return [];
@@ -47,7 +47,7 @@ function checkIds(ids: (string | undefined)[]): Problem[] {
   });
 }
 
-function checkTeams(scope: Scope | undefined, teams: string[]): Problem[] {
+export function checkTeams(scope: Scope | undefined, teams: string[]): Problem[] {
   return (scope?.teams ?? []).flatMap((team, at) =>
     teams.some((known) => matchGlob(team.toLowerCase(), known))
       ? []
@@ -80,6 +80,17 @@ export function checkPolicy(value: unknown, teams?: string[]): PolicyCheck {
     ...rules.flatMap(({ scope }, at) => under(['rules', at], checkTeams(scope, teams))),
   ];
   return { policy, problems: [...problems, ...checkPolicyExamples(policy), ...(strangers ?? [])] };
+}
+
+/** A draft without the rules and guard settings that cannot be run, so that the rest can be tried. */
+export function runnablePart({ guards, rules }: Policy): Policy {
+  const broken = new Set(errorsOf(checkGuards(guards)).map(({ path }) => path[1]));
+  return {
+    guards: Object.fromEntries(
+      Object.entries(guards).map(([id, config]) => [id, broken.has(id) ? { mode: config.mode } : config]),
+    ),
+    rules: rules.filter((rule) => checkRule(rule).runnable),
+  };
 }
 
 export function countExamples({ rules, examples }: Policy): number {

@@ -34,7 +34,8 @@ function OwnRules({ policy }: { policy: Policy }): ReactNode {
   const gaps = rows.filter(hasGap);
   const shown = [...gaps, ...rows.filter((row) => !hasGap(row))].slice(0, MAX_RULE_ROWS);
   const summary = `${rows.length - gaps.length} of ${plural(rows.length, 'rule')} work the same in every agent.`;
-  const cut = shown.length < rows.length ? ` The first ${MAX_RULE_ROWS} are shown, starting with those that do not.` : '';
+  const cut =
+    shown.length < rows.length ? ` The first ${MAX_RULE_ROWS} are shown, starting with those that do not.` : '';
   return (
     <Card flush title="Your rules" description={summary + cut}>
       <SupportTable subject="Rule" rows={shown} />

@@ -16,13 +16,23 @@ export const metadata: Metadata = { title: 'Your account' };
 
 export default async function AccountPage(): Promise<ReactNode> {
   const actor = await pageActor('account:read');
-  const [me, sessions, { passwordsEnabled }] = await Promise.all([getPerson(actor, actor.userId), listOwnSessions(actor), loadSignInSettings()]);
+  const [me, sessions, { passwordsEnabled }] = await Promise.all([
+    getPerson(actor, actor.userId),
+    listOwnSessions(actor),
+    loadSignInSettings(),
+  ]);
   return (
     <>
       <div className="grid grid-cols-1 gap-5 lg:grid-cols-2">
         <Card title="Profile">
           <div className="grid grid-cols-1 gap-4">
-            <Properties items={{ Email: me.email, Role: `${me.role}: ${ROLE_DESCRIPTIONS[me.role].toLowerCase()}`, Teams: me.teams.join(', ') || 'None' }} />
+            <Properties
+              items={{
+                Email: me.email,
+                Role: `${me.role}: ${ROLE_DESCRIPTIONS[me.role].toLowerCase()}`,
+                Teams: me.teams.join(', ') || 'None',
+              }}
+            />
             <NameForm path="/me" name={me.name} />
           </div>
         </Card>

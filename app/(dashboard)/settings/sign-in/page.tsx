@@ -40,7 +40,8 @@ function SsoSummary({ oidc }: { oidc: OidcSettings }): ReactNode {
 function PasswordSwitch({ passwordsEnabled, oidc }: SignInSettings): ReactNode {
   const confirm = {
     title: 'Switch passwords off?',
-    description: 'Everyone else who signed in with a password is signed out. If the provider fails, "handrail-server recover" gets you back in.',
+    description:
+      'Everyone else who signed in with a password is signed out. If the provider fails, "handrail-server recover" gets you back in.',
   };
   return (
     <ActionButton
@@ -63,7 +64,11 @@ export default async function SignInSettingsPage(): Promise<ReactNode> {
     <>
       <Card
         title={<Title text="Passwords" on={passwordsEnabled} />}
-        description={passwordsEnabled ? 'They can be switched off once an admin has used single sign-on.' : 'Everyone signs in through the provider.'}
+        description={
+          passwordsEnabled
+            ? 'They can be switched off once an admin has used single sign-on.'
+            : 'Everyone signs in through the provider.'
+        }
         actions={editable && <PasswordSwitch {...settings} />}
       />
       <Card
@@ -74,7 +79,10 @@ export default async function SignInSettingsPage(): Promise<ReactNode> {
           oidc && (
             <ActionButton
               request={['PUT', '/sign-in-settings', { passwordsEnabled: true, oidc: null }]}
-              confirm={{ title: 'Remove single sign-on?', description: 'Passwords will be on. People without one will need a reset link.' }}
+              confirm={{
+                title: 'Remove single sign-on?',
+                description: 'Passwords will be on. People without one will need a reset link.',
+              }}
               done="Single sign-on removed"
             >
               Remove

@@ -18,7 +18,12 @@ export default async function TeamsPage(): Promise<ReactNode> {
   const actor = await pageActor('people:read');
   const teams = await listTeams(actor);
   return (
-    <Card title="Teams" description="Rules, enrolment tokens and approvals can be scoped to a team." actions={can(actor, 'people:manage') && <NewTeam />} flush>
+    <Card
+      title="Teams"
+      description="Rules, enrolment tokens and approvals can be scoped to a team."
+      actions={can(actor, 'people:manage') && <NewTeam />}
+      flush
+    >
       {teams.length === 0 ? (
         <EmptyState icon={Users} title="No teams yet">
           Create one to give some people stricter rules, or to let them approve each other's exceptions.
@@ -37,7 +42,11 @@ export default async function TeamsPage(): Promise<ReactNode> {
             {teams.map(({ slug, name, members, approvers }) => (
               <Tr key={slug}>
                 <Td>
-                  <Link href={`/settings/teams/${slug}`} prefetch={false} className="font-medium after:absolute after:inset-0">
+                  <Link
+                    href={`/settings/teams/${slug}`}
+                    prefetch={false}
+                    className="font-medium after:absolute after:inset-0"
+                  >
                     {name}
                   </Link>
                 </Td>

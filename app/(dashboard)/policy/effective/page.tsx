@@ -1,0 +1,87 @@
+import type { Metadata } from 'next';
+import Form from 'next/form';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { EffectiveView } from '@/components/policy/effective-view';
+import { Button } from '@/components/ui/button';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/inputs';
+import { Notice } from '@/components/ui/notice';
+import { queryString } from '@/core/audit/links';
+import { isHandrailError } from '@/core/errors';
+import { effectiveQuerySchema } from '@/core/policy/records';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { getEffectivePolicy, knownAddresses, type PersonalPolicy } from '@/server/policy/effective';
+
+export const metadata: Metadata = { title: 'Effective policy' };
+
+function Summary({
+  policy: { version, email, teams },
+  repo,
+  own,
+}: {
+  policy: PersonalPolicy;
+  repo?: string;
+  own: boolean;
+}): ReactNode {
+  return (
+    <p className="wrap-anywhere text-muted">
+      Version {version} for <span className="text-fg">{email}</span> ({teams.join(', ') || 'no team'}) in{' '}
+      <span className="text-fg">{repo || 'any repository'}</span>, before{' '}
+      <Link href={`/exceptions${queryString({ state: 'active', q: own ? undefined : email })}`} className="link">
+        exceptions
+      </Link>
+      .
+    </p>
+  );
+}
+
+export default async function EffectivePage({
+  searchParams,
+}: {
+  searchParams: Promise<Record<string, unknown>>;
+}): Promise<ReactNode> {
+  const actor = await pageActor('policy:read-own');
+  const { user, repo } = await searchParams;
+  const query = effectiveQuerySchema.safeParse({ user, repo }).data ?? {};
+  const addresses = can(actor, 'people:read') ? await knownAddresses(actor) : undefined;
+  const policy = await getEffectivePolicy(actor, query).catch((error: unknown) => {
+    if (isHandrailError(error)) return error.message;
+    throw error;
+  });
+  return (
+    <>
+      <Form action="/policy/effective" className="flex flex-wrap items-end gap-3">
+        {addresses && (
+          <Field label="Person" className="w-full sm:w-72">
+            <Input
+              name="user"
+              list="addresses"
+              defaultValue={query.user}
+              placeholder={actor.email}
+              autoComplete="off"
+            />
+          </Field>
+        )}
+        <Field label="Repository" className="w-full sm:w-72">
+          <Input name="repo" defaultValue={query.repo} placeholder="git.example.com/shop/web" />
+        </Field>
+        <Button type="submit">Show</Button>
+        <datalist id="addresses">
+          {addresses?.map((address) => (
+            <option key={address} value={address} />
+          ))}
+        </datalist>
+      </Form>
+      {typeof policy === 'string' ? (
+        <Notice tone="warning">{policy}</Notice>
+      ) : (
+        <>
+          <Summary policy={policy} repo={query.repo} own={policy.email === actor.email} />
+          <EffectiveView guards={policy.guards} rules={policy.rules} />
+        </>
+      )}
+    </>
+  );
+}

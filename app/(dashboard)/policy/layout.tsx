@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { DraftBar } from '@/components/policy/draft/draft-bar';
+import { DraftNotices } from '@/components/policy/draft/draft-notices';
+import { StudioProvider } from '@/components/policy/draft/studio';
+import { EmergencyNotices } from '@/components/policy/parts/emergency';
+import { TrialProvider } from '@/components/policy/playground/trial';
+import { NavTabs } from '@/components/ui/nav-tabs';
+import { Page } from '@/components/ui/page';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { getStudioData } from '@/server/policy/studio';
+
+export default async function PolicyLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const actor = await pageActor('policy:read-own');
+  if (!can(actor, 'policy:read')) {
+    return (
+      <Page title="Policy" description="What your agents may do">
+        {children}
+      </Page>
+    );
+  }
+  const data = await getStudioData(actor);
+  const tabs = [
+    { href: '/policy', label: 'Guards' },
+    { href: '/policy/rules', label: 'Rules' },
+    { href: '/policy/yaml', label: 'YAML' },
+    { href: '/policy/backtest', label: 'Backtest' },
+    { href: '/policy/history', label: 'History' },
+    { href: '/policy/reviews', label: 'Reviews', count: data.openReviews || undefined },
+    { href: '/policy/effective', label: 'Effective' },
+    { href: '/policy/agents', label: 'Agents' },
+  ];
+  const description = `Version ${data.published.version} is published${data.reviewRequired ? '. Changes need review.' : ''}`;
+  return (
+    <StudioProvider data={data}>
+      <TrialProvider>
+        <Page title="Policy" description={description} actions={<DraftBar />} width="full">
+          <NavTabs label="Policy" tabs={tabs} />
+          <EmergencyNotices />
+          <DraftNotices />
+          {children}
+        </Page>
+      </TrialProvider>
+    </StudioProvider>
+  );
+}

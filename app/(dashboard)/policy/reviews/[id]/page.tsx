@@ -1,0 +1,87 @@
+import type { Metadata } from 'next';
+import Link from 'next/link';
+import { notFound } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { BacktestSummary } from '@/components/policy/backtest/backtest-summary';
+import { ChangeList } from '@/components/policy/parts/change-list';
+import { ReviewActions } from '@/components/policy/reviews/review-actions';
+import { isOutdated, ReviewStatus, titleOf } from '@/components/policy/reviews/review-status';
+import { Card } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
+import { Time } from '@/components/ui/time';
+import { diffPolicies } from '@/core/policy/change/diff';
+import type { Review } from '@/core/policy/records';
+import { can } from '@/server/auth/actor';
+import { pageActor } from '@/server/auth/page';
+import { getPolicy, getVersion } from '@/server/policy/read';
+import { findReview } from '@/server/policy/read-reviews';
+
+export const metadata: Metadata = { title: 'Policy review' };
+
+function Standing({ review, current }: { review: Review; current: number }): ReactNode {
+  const { status, closedBy, closingNote, publishedVersion, baseVersion, approvals } = review;
+  const approved = approvals.length > 0 ? `Approved by ${approvals.map(({ email }) => email).join(', ')}. ` : '';
+  if (isOutdated(review, current)) {
+    return (
+      <Notice tone="warning">
+        This is based on version {baseVersion}, and version {current} has been published since. Its author must edit it
+        and merge, which clears approvals.
+      </Notice>
+    );
+  }
+  if (status === 'open')
+    return (
+      <Notice tone={approved ? 'success' : 'info'}>
+        {approved || 'Someone other than its author must approve this.'}
+      </Notice>
+    );
+  return (
+    <Notice tone="neutral">
+      {approved}It was {status} by {closedBy}
+      {publishedVersion && (
+        <>
+          {' as '}
+          <Link href={`/policy/history/${publishedVersion}`} className="link">
+            version {publishedVersion}
+          </Link>
+        </>
+      )}
+      {closingNote ? `: ${closingNote}` : '.'}
+    </Notice>
+  );
+}
+
+export default async function ReviewPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const actor = await pageActor('policy:read');
+  const review = (await findReview(actor, (await params).id)) ?? notFound();
+  const [{ version }, base] = await Promise.all([getPolicy(actor), getVersion(actor, review.baseVersion)]);
+  const isOpen = review.status === 'open';
+  const outdated = isOutdated(review, version);
+  return (
+    <Card
+      className="max-w-4xl"
+      title={<span className="wrap-anywhere">{titleOf(review)}</span>}
+      description={
+        <>
+          {review.author} · <Time value={review.updatedAt} />
+        </>
+      }
+      actions={<ReviewStatus review={review} current={version} />}
+    >
+      <div className="grid grid-cols-1 gap-4">
+        <Standing review={review} current={version} />
+        {review.policy ? (
+          <ChangeList changes={diffPolicies(base.policy, review.policy)} />
+        ) : (
+          <p>
+            Once this is published, any admin or admin’s API token can change the policy and grant exceptions alone.
+          </p>
+        )}
+        {review.policy && isOpen && !outdated && <BacktestSummary policy={review.policy} />}
+        {isOpen && can(actor, 'policy:approve') && (
+          <ReviewActions review={review} userId={actor.userId} outdated={outdated} />
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,127 @@
+'use client';
+
+import { FlaskConical } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { formatCount, plural } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import { Progress } from '@/components/ui/progress';
+import { Segmented } from '@/components/ui/segmented';
+import { Skeleton } from '@/components/ui/skeleton';
+import { withGuard, withMode } from '@/core/policy/authoring/edits';
+import type { BacktestReport } from '@/core/policy/backtest/report';
+import type { Change } from '@/core/policy/change/diff';
+import { isStopped } from '@/core/policy/decide';
+import { HIT_DAYS } from '@/core/policy/records';
+import type { Policy } from '@/core/policy/schema';
+import { useStudio } from '../draft/studio';
+import { useQueryState } from '../parts/use-query-state';
+import { ReportView } from './report-view';
+import { useBacktest } from './use-backtest';
+
+const PERIODS = ['1', '7', '30', '90'].map((value) => ({ value, label: plural(Number(value), 'day') }));
+
+/** Rules that are new and guards that were off. Monitoring these first loosens nothing. */
+function newlyEnforced(policy: Policy, changes: Change[]): Change[] {
+  return changes.filter(({ subject, id, kind, fields }) => {
+    if (subject === 'guard')
+      return (
+        id !== 'observe' &&
+        fields.some(({ key, before, after }) => key === 'mode' && before === 'off' && after === 'enforce')
+      );
+    const rule = kind === 'added' ? policy.rules.find((other) => other.id === id) : undefined;
+    return rule !== undefined && (rule.mode ?? 'enforce') === 'enforce' && isStopped(rule.action);
+  });
+}
+
+function BlindSpot({ report, changes }: { report: BacktestReport; changes: Change[] }): ReactNode {
+  const { policy, edit, editable } = useStudio();
+  const fresh = newlyEnforced(policy, changes);
+  const records = (policy.guards.observe?.mode ?? 'off') !== 'off';
+  const monitor = (current: Policy): Policy =>
+    fresh.reduce(
+      (next, { subject, id }) => withMode(next, subject === 'guard' ? 'guard' : 'rule', id, 'monitor'),
+      current,
+    );
+  return (
+    <Notice
+      tone="neutral"
+      title={
+        report.ordinary === 0 ? 'A log of blocks cannot predict a stricter rule' : 'Only recorded calls can be replayed'
+      }
+    >
+      {report.ordinary === 0
+        ? 'Only calls that matched a rule were recorded, so the everyday work that a new rule would stop is not here.'
+        : `${formatCount(report.ordinary)} of these calls matched no rule, and come from times when every call was recorded. Everyday work at other times is not here.`}{' '}
+      To find out safely, publish a new rule in monitor mode, or record every call for a while.
+      {editable && (
+        <div className="mt-2 mb-1 flex flex-wrap gap-2 text-fg empty:hidden">
+          {fresh.length > 0 && (
+            <Button size="sm" onClick={() => edit(monitor)}>
+              Monitor {fresh.length === 1 ? fresh[0]?.id : `the ${fresh.length} new ones`} first
+            </Button>
+          )}
+          {!records && (
+            <Button
+              size="sm"
+              onClick={() => edit((current) => withGuard(current, 'observe', { mode: 'enforce', blockNothing: false }))}
+            >
+              Record every call
+            </Button>
+          )}
+        </div>
+      )}
+    </Notice>
+  );
+}
+
+function Run({ policy, changes }: { policy: Policy; changes: Change[] }): ReactNode {
+  const [chosen, setChosen] = useQueryState('days');
+  const days = PERIODS.some(({ value }) => value === chosen) ? chosen : String(HIT_DAYS);
+  const { report, error } = useBacktest(policy, Number(days));
+  return (
+    <>
+      <div className="grid gap-2">
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <p role="status" className="text-muted">
+            {report?.done
+              ? `Judged ${plural(report.scanned, 'recorded call')} under your draft and under version ${report.version}, without exceptions.`
+              : !error && 'Replaying recorded calls…'}
+          </p>
+          <Segmented label="Period" value={days} options={PERIODS} onChange={setChosen} />
+        </div>
+        {!error && (
+          <Progress
+            label="Backtest"
+            value={report?.done ? 1 : (report?.scanned ?? 0)}
+            max={report?.done ? 1 : (report?.total ?? 1)}
+          />
+        )}
+      </div>
+      {error && <Notice tone="danger">{error}</Notice>}
+      {report && <BlindSpot report={report} changes={changes} />}
+      {report && <ReportView report={report} />}
+    </>
+  );
+}
+
+export function Backtest(): ReactNode {
+  const { review, canWrite } = useStudio();
+  if (!review) return <Skeleton className="h-48" />;
+  if (review.changes.length > 0) return <Run policy={review.policy} changes={review.changes} />;
+  return (
+    <Card>
+      <EmptyState
+        icon={FlaskConical}
+        title="Nothing to test yet"
+        action={canWrite && <ButtonLink href="/policy/rules/new">Write a rule</ButtonLink>}
+      >
+        {canWrite
+          ? 'Change a guard or a rule, and this page replays recorded calls to show what the draft would stop or let through.'
+          : 'A backtest needs a draft. Each change that waits for review shows its own.'}
+      </EmptyState>
+    </Card>
+  );
+}

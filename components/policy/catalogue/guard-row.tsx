@@ -1,0 +1,142 @@
+'use client';
+
+import { clsx } from 'clsx';
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Badge, VerdictBadge } from '@/components/ui/badge';
+import { withGuard } from '@/core/policy/authoring/edits';
+import type { Guard } from '@/core/policy/catalogue/guard';
+import { errorsOf, type Problem, within } from '@/core/policy/check/problem';
+import { guardRules, resolveGuard } from '@/core/policy/guard-state';
+import type { GuardConfig } from '@/core/policy/schema';
+import { isScoped } from '@/core/policy/scope';
+import { describeMatch, describeScope } from '@/core/policy/sentence';
+import { useStudio } from '../draft/studio';
+import { EmergencyButton } from '../parts/emergency';
+import { Hits, ModeControl } from '../parts/mode';
+import { ScopeRows } from '../parts/scope-rows';
+import { Section } from '../playground/result';
+import { useTrial } from '../playground/trial';
+import { SettingsForm } from './settings-form';
+
+/** The catalogue's phrases start with a capital. The rest are commands, which can be tried. */
+function Samples({ title, samples }: { title: string; samples: string[] }): ReactNode {
+  const { load } = useTrial();
+  if (samples.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ul className="grid grid-cols-1 justify-items-start gap-1">
+        {samples.map((sample) => (
+          <li key={sample} className="wrap-anywhere">
+            {/^[A-Z][^A-Z_=]/.test(sample) ? (
+              sample
+            ) : (
+              <button
+                type="button"
+                title="Try it in the playground"
+                onClick={() => load(sample)}
+                className="rounded bg-hover px-1.5 py-1 text-left font-mono text-xs hover:text-accent"
+              >
+                {sample}
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function GuardDetails({ guard, problems }: { guard: Guard; problems: Problem[] }): ReactNode {
+  const { policy, published, edit, editable } = useStudio();
+  const config = policy.guards[guard.id] ?? {};
+  const set = (change: GuardConfig): void => edit((current) => withGuard(current, guard.id, change));
+  const rules = guardRules(resolveGuard(guard, config));
+  return (
+    <div className="grid grid-cols-1 gap-5 border-t bg-subtle/40 p-4 sm:pl-10">
+      <div className="grid grid-cols-1 items-start gap-5 sm:grid-cols-2">
+        <Samples title="Stops" samples={guard.stops} />
+        <Samples title="Lets through" samples={guard.allows} />
+      </div>
+      <fieldset disabled={!editable} className="grid min-w-0 grid-cols-1 gap-5">
+        <SettingsForm guard={guard} config={config} problems={problems} onChange={set} />
+        <Section title="Applies">
+          <div className="-ml-7 grid grid-cols-1 gap-2">
+            <ScopeRows
+              scope={config.scope}
+              problems={within(['scope'], problems)}
+              onChange={(scope) => set({ scope })}
+            />
+          </div>
+        </Section>
+      </fieldset>
+      {rules.length > 0 && (
+        <Section title="Its rules">
+          {rules.map((rule) => (
+            <p key={rule.id} className="wrap-anywhere text-muted text-xs leading-5">
+              <VerdictBadge verdict={rule.action} /> <code className="text-fg">{rule.id}</code> {describeMatch(rule)}.
+              {rule.locked && ' No exceptions.'}
+            </p>
+          ))}
+        </Section>
+      )}
+      <div className="empty:hidden">
+        <EmergencyButton rules={guardRules(resolveGuard(guard, published.policy.guards[guard.id]))} />
+      </div>
+    </div>
+  );
+}
+
+export function GuardRow({ guard, open, onToggle }: { guard: Guard; open: boolean; onToggle(): void }): ReactNode {
+  const { policy, published, review, edit } = useStudio();
+  const { id, title, description, defaultMode } = guard;
+  const { mode = defaultMode, scope } = policy.guards[id] ?? {};
+  const problems = within(['guards', id], review?.problems ?? []);
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (open) row.current?.scrollIntoView({ block: 'nearest' });
+  }, [open]);
+
+  return (
+    <li ref={row} aria-label={title}>
+      <div className="relative flex flex-wrap items-center gap-x-4 gap-y-2 py-2.5 pr-4 pl-10 hover:bg-subtle/60">
+        <ChevronRight
+          aria-hidden
+          className={clsx('absolute top-3 left-4 size-4 text-muted transition-transform', open && 'rotate-90')}
+        />
+        <div className="min-w-0 flex-1 basis-64">
+          <div className="flex flex-wrap items-center gap-x-2">
+            <button
+              type="button"
+              aria-expanded={open}
+              onClick={onToggle}
+              className="text-left font-medium after:absolute after:inset-0"
+            >
+              {title}
+            </button>
+            {isScoped(scope) && <span className="text-muted text-xs">{describeScope(scope)}</span>}
+            {review?.changes.some((change) => change.subject === 'guard' && change.id === id) && (
+              <Badge tone="accent">Edited</Badge>
+            )}
+            {errorsOf(problems).length > 0 && <Badge tone="danger">Needs fixing</Badge>}
+          </div>
+          <p className="text-muted">{description}</p>
+        </div>
+        <Hits
+          subject="guard"
+          id={id}
+          publishedMode={published.policy.guards[id]?.mode ?? defaultMode}
+          stops={guard.group === 'tools'}
+        />
+        <div className="relative flex">
+          <ModeControl
+            name={title}
+            mode={mode}
+            onChange={(next) => edit((current) => withGuard(current, id, { mode: next }))}
+          />
+        </div>
+      </div>
+      {open && <GuardDetails guard={guard} problems={problems} />}
+    </li>
+  );
+}

@@ -1,0 +1,109 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { createContext, type ReactNode, use, useDeferredValue, useEffect, useMemo, useState } from 'react';
+import { type Change, diffPolicies } from '@/core/policy/change/diff';
+import { same } from '@/core/policy/change/same';
+import { checkPolicy } from '@/core/policy/check/policy';
+import type { Problem } from '@/core/policy/check/problem';
+import type { Draft, PolicyStatus, Published, StudioData } from '@/core/policy/records';
+import type { Policy } from '@/core/policy/schema';
+import { usePoll } from '../parts/use-poll';
+import { type Autosave, type SaveState, useAutosave } from './use-autosave';
+
+const STATUS_EVERY_MS = 10_000;
+
+/** A draft, and the published policy that it started from. */
+export interface Work {
+  draft: Draft;
+  base: Policy;
+}
+
+export interface Studio extends Omit<StudioData, 'saved' | 'base'> {
+  /** The draft's policy, or the published one when there is no draft. */
+  policy: Policy;
+  work: Work | undefined;
+  /** Forms are frozen while the YAML does not parse, since an edit would throw that text away. */
+  editable: boolean;
+  /** Worked out in the browser, just behind typing. Missing until the page is live. */
+  review: { policy: Policy; problems: Problem[]; changes: Change[] } | undefined;
+  autosave: Autosave;
+  saveState: SaveState;
+  edit(change: (policy: Policy) => Policy, source?: Pick<Draft, 'yaml' | 'unreadable'>): void;
+  setWork(work: Work | undefined): void;
+  /** Shows a version that this window has just published, ahead of the page's own refresh. */
+  setPublished(published: Published): void;
+}
+
+const StudioContext = createContext<Studio | undefined>(undefined);
+
+export function useStudio(): Studio {
+  const studio = use(StudioContext);
+  if (!studio) throw new Error('This component must be inside a StudioProvider.');
+  return studio;
+}
+
+function workOf({ saved, base, published }: StudioData): Work | undefined {
+  return saved.draft ? { draft: saved.draft, base: base ?? published.policy } : undefined;
+}
+
+/** Reloads the page's data when someone else publishes, or another window saves the draft. */
+function Watch({ version, openReviews, autosave }: Omit<PolicyStatus, 'revision'> & { autosave: Autosave }): null {
+  const router = useRouter();
+  const { data } = usePoll<PolicyStatus>('/policy/status', STATUS_EVERY_MS);
+  // Only a new answer is news: newer props are the cure, and must not start another reload.
+  useEffect(() => {
+    if (!data) return;
+    const savedElsewhere = data.revision > autosave.revision && autosave.state.kind === 'saved';
+    if (data.version > version || data.openReviews !== openReviews || savedElsewhere) router.refresh();
+  }, [data]);
+  return null;
+}
+
+/** Holds the one draft that the catalogue, the rule builder, the YAML view and the playground all show. */
+export function StudioProvider({ data, children }: { data: StudioData; children: ReactNode }): ReactNode {
+  const { autosave, saveState } = useAutosave(data.saved.revision);
+  const [published, setPublished] = useState(data.published);
+  const [work, showWork] = useState(workOf(data));
+  if (data.published.version > published.version) setPublished(data.published);
+
+  useEffect(() => {
+    if (data.saved.revision <= autosave.revision || saveState.kind !== 'saved') return;
+    autosave.revision = data.saved.revision;
+    showWork(workOf(data));
+  }, [data, autosave, saveState]);
+
+  const policy = work?.draft.policy ?? published.policy;
+  const base = work?.base ?? published.policy;
+  const settled = useDeferredValue<[Policy, Policy] | null>(
+    useMemo(() => [base, policy], [base, policy]),
+    null,
+  );
+  const { teams } = data;
+  const review = useMemo(() => {
+    if (!settled) return undefined;
+    return { policy: settled[1], problems: checkPolicy(settled[1], teams).problems, changes: diffPolicies(...settled) };
+  }, [settled, teams]);
+
+  function setWork(next: Work | undefined): void {
+    showWork(next);
+    autosave.save(next?.draft ?? null);
+  }
+
+  function edit(change: (current: Policy) => Policy, source?: Pick<Draft, 'yaml' | 'unreadable'>): void {
+    const { baseVersion = published.version, reviewId } = work?.draft ?? {};
+    const draft = { baseVersion, reviewId, policy: change(policy), ...source };
+    const isUndone = !source?.unreadable && !source?.yaml?.includes('#') && same(draft.policy, base);
+    setWork(isUndone ? undefined : { draft, base });
+  }
+
+  const editable = data.canWrite && !work?.draft.unreadable;
+  return (
+    <StudioContext
+      value={{ ...data, published, policy, work, editable, review, autosave, saveState, edit, setWork, setPublished }}
+    >
+      <Watch version={published.version} openReviews={data.openReviews} autosave={autosave} />
+      {children}
+    </StudioContext>
+  );
+}

@@ -1,0 +1,86 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Field } from '@/components/ui/field';
+import { Input, Select, Textarea } from '@/components/ui/inputs';
+import { Segmented } from '@/components/ui/segmented';
+import { CALL_KINDS, type CallKind, EXAMPLE_BRANCH, EXAMPLE_REPO } from '@/core/policy/examples';
+import { useStudio } from '../draft/studio';
+import { type Trial, useTrial } from './trial';
+
+const KINDS: Record<
+  CallKind,
+  { tab: string; label: string; sample: string; content?: [label: string, sample: string] }
+> = {
+  command: { tab: 'Command', label: 'Command to try', sample: 'cd ~ && rm -rf Documents' },
+  read: { tab: 'Read', label: 'File to read', sample: '.env' },
+  write: { tab: 'Write', label: 'File to write', sample: 'src/config.ts', content: ['Content', 'What is written'] },
+  fetch: { tab: 'Fetch', label: 'Address to fetch', sample: 'https://example.com/docs' },
+  mcp: {
+    tab: 'MCP',
+    label: 'MCP server and tool',
+    sample: 'github/delete_repository',
+    content: ['Arguments', '{"repo": "shop"}'],
+  },
+};
+
+const VERBATIM = { spellCheck: false, autoCapitalize: 'off', autoComplete: 'off' };
+const CODE = 'field-sizing-content max-h-48 w-full resize-none font-mono text-xs leading-5';
+
+export function CallForm(): ReactNode {
+  const { teams } = useStudio();
+  const { trial, change } = useTrial();
+  const { label, sample, content } = KINDS[trial.kind];
+  const bind = (
+    key: Exclude<keyof Trial, 'kind'>,
+  ): { value: string; onChange(event: { target: { value: string } }): void } => ({
+    value: trial[key] ?? '',
+    onChange: (event) => change({ [key]: event.target.value }),
+  });
+
+  return (
+    <div className="grid grid-cols-1 gap-2">
+      <Segmented
+        label="Kind of call"
+        value={trial.kind}
+        options={CALL_KINDS.map((value) => ({ value, label: KINDS[value].tab }))}
+        onChange={(kind) => change({ kind, text: '', content: undefined })}
+      />
+      <Textarea
+        aria-label={label}
+        placeholder={sample}
+        className={`${CODE} ${trial.kind === 'command' ? 'min-h-14' : ''}`}
+        {...VERBATIM}
+        {...bind('text')}
+      />
+      {content && (
+        <Textarea
+          aria-label={content[0]}
+          placeholder={content[1]}
+          className={`${CODE} min-h-14`}
+          {...VERBATIM}
+          {...bind('content')}
+        />
+      )}
+      <div className="grid grid-cols-2 gap-2 text-muted text-xs">
+        <Field label="Team">
+          <Select {...bind('team')}>
+            <option value="">No team</option>
+            {[...new Set([...teams, ...(trial.team ? [trial.team] : [])])].map((team) => (
+              <option key={team}>{team}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Branch">
+          <Input placeholder={EXAMPLE_BRANCH} {...VERBATIM} {...bind('branch')} />
+        </Field>
+        <Field label="Repository">
+          <Input placeholder={EXAMPLE_REPO} {...VERBATIM} {...bind('repo')} />
+        </Field>
+        <Field label="Folder">
+          <Input placeholder="The project’s root" {...VERBATIM} {...bind('folder')} />
+        </Field>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,128 @@
+'use client';
+
+import { Check, Plus } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { type ExampleLists, pruned, withExampleIn, withRule } from '@/core/policy/authoring/edits';
+import { conditionFor, freeId, mainEffect, ruleWith, withExample } from '@/core/policy/authoring/suggest';
+import { same } from '@/core/policy/change/same';
+import { checkRule } from '@/core/policy/check/rule';
+import { clausesOf } from '@/core/policy/compile';
+import type { Judgement } from '@/core/policy/judge';
+import type { Example, Scope } from '@/core/policy/schema';
+import { describeScope } from '@/core/policy/sentence';
+import { useStudio } from '../draft/studio';
+import { POLICY_LISTS, RULE_LISTS } from '../parts/example-list';
+import { ruleHref } from '../parts/links';
+import type { EditedRule } from './playground';
+import { exampleOf, type Trial, useTrial } from './trial';
+
+interface Tried {
+  trial: Trial;
+  judgement: Judgement;
+}
+
+interface KeepProps<Lists> {
+  labels: Record<string, string>;
+  lists: Lists | undefined;
+  example: Example;
+  onChange(lists: Lists | undefined): void;
+}
+
+function Keep<Lists extends ExampleLists>({ labels, lists, example, onChange }: KeepProps<Lists>): ReactNode {
+  if (!useStudio().editable) return null;
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      <span className="text-muted text-xs">Keep as example:</span>
+      {Object.entries(labels).map(([list, label]) => {
+        const kept = lists?.[list]?.some((other) => same(other, example)) ?? false;
+        return (
+          <Button
+            key={list}
+            size="sm"
+            aria-pressed={kept}
+            className="aria-pressed:border-accent aria-pressed:text-accent"
+            onClick={() => onChange(withExampleIn(lists, kept ? undefined : list, example))}
+          >
+            {kept && <Check aria-hidden />}
+            {label}
+          </Button>
+        );
+      })}
+    </div>
+  );
+}
+
+/** A rule's own examples ignore its scope, so they leave out who calls and from which repository. */
+function unscoped(trial: Trial): Example {
+  return exampleOf({ ...trial, team: undefined, repo: undefined });
+}
+
+function someoneIn({ teams, repos }: Scope = {}): Partial<Trial> {
+  return pruned({ team: teams?.[0]?.replaceAll('*', ''), repo: repos?.[0]?.replace(/\*+/g, 'app') });
+}
+
+function RuleStanding({ rule, judgement }: Pick<EditedRule, 'rule'> & Pick<Tried, 'judgement'>): ReactNode {
+  const { change } = useTrial();
+  if (!checkRule(rule).runnable) return 'This rule is left out until its problems are fixed.';
+  if (judgement.decision.matches.some((match) => match.rule.id === rule.id)) return 'This rule matches.';
+  const matches = clausesOf(rule).some(({ test }) => judgement.analysis.effects.some(test));
+  if (!matches) return 'This rule does not match.';
+  if (rule.mode === 'off') return 'This rule would match, but it is off.';
+  return (
+    <>
+      This rule matches, but only {describeScope(rule.scope)}.{' '}
+      <button type="button" className="link" onClick={() => change(someoneIn(rule.scope))}>
+        Try it there
+      </button>
+    </>
+  );
+}
+
+export function RuleActions({ trial, judgement, rule, onChange }: Tried & EditedRule): ReactNode {
+  return (
+    <>
+      <p>
+        <RuleStanding rule={rule} judgement={judgement} />
+      </p>
+      <Keep
+        labels={RULE_LISTS}
+        lists={rule.examples}
+        example={unscoped(trial)}
+        onChange={(examples) => onChange({ ...rule, examples })}
+      />
+    </>
+  );
+}
+
+export function PolicyActions({ trial, judgement }: Tried): ReactNode {
+  const router = useRouter();
+  const { policy, edit, editable } = useStudio();
+  const effect = mainEffect(judgement.analysis.effects);
+
+  function startRule(): void {
+    if (!effect) return;
+    const rule = withExample(ruleWith(conditionFor(effect)), unscoped(trial));
+    const id = freeId(rule.id, policy.rules);
+    edit((current) => withRule(current, id, { ...rule, id }));
+    router.push(ruleHref(id));
+  }
+
+  return (
+    <>
+      <Keep
+        labels={POLICY_LISTS}
+        lists={policy.examples}
+        example={exampleOf(trial)}
+        onChange={(examples) => edit((current) => pruned({ ...current, examples }))}
+      />
+      {effect && editable && (
+        <Button size="sm" variant="ghost" className="-ml-2 justify-self-start" onClick={startRule}>
+          <Plus aria-hidden />
+          Start a rule from this call
+        </Button>
+      )}
+    </>
+  );
+}

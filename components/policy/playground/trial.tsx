@@ -1,0 +1,46 @@
+'use client';
+
+import { createContext, type ReactNode, use, useState } from 'react';
+import type { CallKind } from '@/core/policy/examples';
+import { kindsOf, shorten, spellOut } from '@/core/policy/examples';
+import type { CallExample, Example } from '@/core/policy/schema';
+
+/** The call in the playground, and where it is made. */
+export interface Trial extends Omit<CallExample, CallKind> {
+  kind: CallKind;
+  text: string;
+}
+
+export function exampleOf({ kind, text, content, ...setting }: Trial): Example {
+  return shorten({ [kind]: text, content: kind === 'write' || kind === 'mcp' ? content : undefined, ...setting });
+}
+
+interface TrialState {
+  trial: Trial;
+  change(change: Partial<Trial>): void;
+  /** Loads an example. The team and repository stay unless it names its own. */
+  load(example: Example): void;
+}
+
+const TrialContext = createContext<TrialState | undefined>(undefined);
+
+export function useTrial(): TrialState {
+  const state = use(TrialContext);
+  if (!state) throw new Error('This component must be inside a TrialProvider.');
+  return state;
+}
+
+/** Above the studio's pages, so that the call stays while you move between them. */
+export function TrialProvider({ children }: { children: ReactNode }): ReactNode {
+  const [trial, setTrial] = useState<Trial>({ kind: 'command', text: '' });
+  const change = (part: Partial<Trial>): void => setTrial((old) => ({ ...old, ...part }));
+
+  function load(example: Example): void {
+    const full = spellOut(example);
+    const [kind = 'command'] = kindsOf(full);
+    const { content, branch, folder, team = trial.team, repo = trial.repo } = full;
+    setTrial({ kind, text: full[kind] ?? '', content, branch, folder, team, repo });
+  }
+
+  return <TrialContext value={{ trial, change, load }}>{children}</TrialContext>;
+}

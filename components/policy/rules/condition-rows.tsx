@@ -1,0 +1,129 @@
+'use client';
+
+import { Plus, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Select } from '@/components/ui/inputs';
+import { EFFECT_KINDS, type EffectKind } from '@/core/effects/effect';
+import {
+  type ConditionRow,
+  conditionOf,
+  fieldsFor,
+  isFree,
+  oneOrList,
+  rowsOf,
+  withEffect,
+} from '@/core/policy/authoring/condition-rows';
+import { type Problem, within } from '@/core/policy/check/problem';
+import { listOf } from '@/core/policy/condition';
+import type { Condition } from '@/core/policy/schema';
+import { describeKinds, FIELD_WORDS, type WordedField } from '@/core/policy/sentence';
+import { wordsFor } from '@/core/policy/words';
+import { SentenceRow } from '../parts/sentence-row';
+import { TagInput } from '../parts/tag-input';
+
+const KIND_CHOICES = [...EFFECT_KINDS.slice(0, 4), 'write,delete', 'read,write,delete', ...EFFECT_KINDS.slice(4), ''];
+
+function kindsIn(choice: string): EffectKind[] {
+  return choice.split(',').filter(Boolean) as EffectKind[];
+}
+
+export interface ConditionProps {
+  condition: Condition;
+  onChange(condition: Condition): void;
+}
+
+export function EffectSelect({ condition, onChange }: ConditionProps): ReactNode {
+  const value = listOf(condition.effect).join();
+  const choose = (choice: string): void =>
+    onChange(withEffect(condition, choice ? oneOrList(kindsIn(choice)) : undefined));
+  return (
+    <Select aria-label="What the agent does" value={value} onChange={(event) => choose(event.target.value)}>
+      {[...new Set([...KIND_CHOICES, value])].map((choice) => (
+        <option key={choice} value={choice}>
+          {describeKinds(kindsIn(choice))}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+/** The "where … and …" lines of one condition. Its children are further buttons for the last line. */
+export function ConditionRows({
+  condition,
+  onChange,
+  problems,
+  children,
+}: ConditionProps & { problems: Problem[]; children?: ReactNode }): ReactNode {
+  const [focused, setFocused] = useState<number>();
+  const rows = rowsOf(condition);
+  const offered = fieldsFor(condition.effect);
+  const next =
+    offered.find((field) => !rows.some((row) => row.field === field)) ?? offered.find((field) => isFree(field, rows));
+  const setRows = (changed: ConditionRow[]): void => onChange(conditionOf(condition.effect, changed));
+
+  function add(field: WordedField): void {
+    const changed = conditionOf(condition.effect, [...rows, { field, patterns: [] }]);
+    setFocused(rowsOf(changed).findLastIndex((row) => row.field === field));
+    onChange(changed);
+  }
+
+  return (
+    <>
+      {rows.map(({ field, patterns }, at) => {
+        const { phrase, sample, help } = FIELD_WORDS[field];
+        const twins = rows.filter((row) => row.field === field);
+        const path = twins.length > 1 ? [field, 'all', twins.indexOf(rows[at] as ConditionRow)] : [field];
+        const own = patterns.length > 0 ? within(path, problems) : [];
+        return (
+          <SentenceRow key={at} lead={at === 0 ? 'where' : 'and'} problems={own}>
+            <Select
+              aria-label="Field"
+              className="w-44"
+              value={field}
+              onChange={(event) => setRows(rows.with(at, { field: event.target.value as WordedField, patterns }))}
+            >
+              {[...new Set([...offered, field])].map((choice) => (
+                <option key={choice} value={choice} disabled={choice !== field && !isFree(choice, rows)}>
+                  {FIELD_WORDS[choice].phrase}
+                </option>
+              ))}
+            </Select>
+            <div className="grid min-w-0 flex-1 basis-44 grid-cols-[minmax(0,1fr)_auto] items-start gap-1">
+              <TagInput
+                aria-label={phrase}
+                aria-invalid={own.some(({ level }) => level === 'error')}
+                title={help}
+                placeholder={`such as ${sample}`}
+                autoFocus={at === focused}
+                values={patterns}
+                keepsCommas={field === 'content'}
+                suggestions={wordsFor(field, listOf(condition.effect))}
+                onChange={(values) => setRows(rows.with(at, { field, patterns: values }))}
+              />
+              <Button
+                variant="ghost"
+                size="icon"
+                className="mt-0.5"
+                aria-label={`Remove "${phrase}"`}
+                onClick={() => setRows(rows.toSpliced(at, 1))}
+              >
+                <X />
+              </Button>
+              {patterns.length === 0 && <p className="col-span-2 text-muted text-xs">{help}</p>}
+            </div>
+          </SentenceRow>
+        );
+      })}
+      <div className="-mt-1 ml-12 flex flex-wrap items-center">
+        {next && (
+          <Button variant="ghost" size="sm" onClick={() => add(next)}>
+            <Plus aria-hidden />
+            {rows.length > 0 ? 'And' : 'Where'}
+          </Button>
+        )}
+        {children}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,176 @@
+'use client';
+
+import { ChevronLeft, SearchX } from 'lucide-react';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Input } from '@/components/ui/inputs';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { inMode, withoutRule, withRule } from '@/core/policy/authoring/edits';
+import { followSuggestions, freeId, ruleFromCommand, ruleWith } from '@/core/policy/authoring/suggest';
+import { checkTeams } from '@/core/policy/check/policy';
+import { within } from '@/core/policy/check/problem';
+import { checkRule } from '@/core/policy/check/rule';
+import { isStopped } from '@/core/policy/decide';
+import type { Example, Rule } from '@/core/policy/schema';
+import { useStudio } from '../draft/studio';
+import { EmergencyButton } from '../parts/emergency';
+import { ExampleList, RULE_LISTS } from '../parts/example-list';
+import { ruleHref } from '../parts/links';
+import { Hits, ModeControl } from '../parts/mode';
+import { WithPlayground } from '../playground/playground';
+import { useTrial } from '../playground/trial';
+import { RuleDetails } from './rule-details';
+import { RuleSentence } from './rule-sentence';
+
+const ADDRESS_DELAY_MS = 400;
+
+/** A rule that is not in the draft yet, and the call that it came from. */
+export interface Seed {
+  rule: Rule;
+  example?: Example;
+}
+
+function showInAddress(id: string | undefined): void {
+  if (id !== undefined && location.pathname !== ruleHref(id)) history.replaceState(null, '', ruleHref(id));
+}
+
+function FromCommand({ onRule }: { onRule(rule: Rule): void }): ReactNode {
+  const { load } = useTrial();
+  function type(command: string): void {
+    load(command);
+    const rule = command.trim() ? ruleFromCommand(command.trim()) : undefined;
+    if (rule) onRule(rule);
+  }
+  return (
+    <Input
+      aria-label="Start from a command"
+      placeholder="Paste a command to start from, or fill in the sentence below"
+      className="w-full font-mono text-xs placeholder:font-sans placeholder:text-sm"
+      spellCheck={false}
+      onChange={(event) => type(event.target.value)}
+    />
+  );
+}
+
+function Missing({ id }: { id: string }): ReactNode {
+  return (
+    <Card>
+      <EmptyState
+        icon={SearchX}
+        title={`There is no rule ${id}`}
+        action={<ButtonLink href="/policy/rules">See the rules</ButtonLink>}
+      >
+        It may have been renamed or removed. The history keeps every published version.
+      </EmptyState>
+    </Card>
+  );
+}
+
+/** Edits the rule with this id in the draft. With none, it edits a new rule, which joins the draft on its first change. */
+export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }): ReactNode {
+  const router = useRouter();
+  const { policy, published, teams, edit, editable } = useStudio();
+  const { load, trial } = useTrial();
+  const [id, setId] = useState(initialId);
+  const [fresh, setFresh] = useState(() => seed?.rule ?? ruleWith({ effect: 'run', program: [] }));
+  const stored = policy.rules.find((other) => other.id === id);
+  const rule = id === undefined ? { ...fresh, id: freeId(fresh.id, policy.rules) } : stored;
+  const live = published.policy.rules.find((other) => other.id === id);
+
+  // Only on arrival, so that it never replaces what is typed.
+  useEffect(() => {
+    const example = seed?.example ?? (trial.text ? undefined : stored?.examples?.match?.[0]);
+    if (example) load(example);
+  }, []);
+
+  useEffect(() => {
+    const timer = setTimeout(() => showInAddress(id), ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [id]);
+
+  if (!rule) return <Missing id={id ?? ''} />;
+
+  const change = (changed: Rule): void => {
+    const next = followSuggestions({ before: rule, after: changed, rules: policy.rules, keepId: live !== undefined });
+    edit((current) => withRule(current, rule.id, next));
+    setId(next.id);
+  };
+  const duplicate = (): void => {
+    const copy = { ...rule, id: freeId(rule.id, policy.rules) };
+    edit((current) => withRule(current, copy.id, copy));
+    setId(copy.id);
+  };
+  const remove = (): void => {
+    edit((current) => withoutRule(current, rule.id));
+    setId(undefined);
+    router.push('/policy/rules');
+  };
+  const check = checkRule(rule);
+  const form = {
+    rule,
+    problems: [...check.problems, ...(check.runnable ? checkTeams(rule.scope, teams) : [])],
+    onChange: change,
+  };
+
+  return (
+    <WithPlayground edited={{ rule, onChange: change }}>
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+        <div className="flex min-w-0 flex-1 basis-56 items-center gap-2">
+          <Link href="/policy/rules" className="-ml-1 inline-flex shrink-0 items-center text-muted hover:text-fg">
+            <ChevronLeft aria-hidden className="size-4" />
+            Rules
+          </Link>
+          <h2 className="truncate font-semibold text-base">{stored ? rule.id : 'New rule'}</h2>
+        </div>
+        {live && (
+          <Hits subject="rule" id={live.id} publishedMode={live.mode ?? 'enforce'} stops={isStopped(live.action)} />
+        )}
+        {live && <EmergencyButton rules={[live]} />}
+        <ModeControl name="this rule" mode={rule.mode ?? 'enforce'} onChange={(mode) => change(inMode(rule, mode))} />
+        {!stored && (
+          <Button disabled={!editable || !check.runnable} onClick={() => change(rule)}>
+            Add to draft
+          </Button>
+        )}
+        {stored && editable && (
+          <Menu label="More for this rule">
+            <MenuItem onSelect={duplicate}>Duplicate</MenuItem>
+            <MenuItem danger onSelect={remove}>
+              Delete
+            </MenuItem>
+          </Menu>
+        )}
+      </div>
+      <fieldset disabled={!editable} onBlur={() => showInAddress(id)} className="grid min-w-0 grid-cols-1 gap-5">
+        <Card flush>
+          {initialId === undefined && !seed && (
+            <div className="border-b bg-subtle/60 p-4">
+              <FromCommand
+                onRule={stored ? (made) => change({ ...rule, when: made.when, examples: made.examples }) : setFresh}
+              />
+            </div>
+          )}
+          <div className="py-4 pr-4 pl-2">
+            <RuleSentence {...form} />
+          </div>
+          <div className="border-t p-4">
+            <RuleDetails {...form} />
+          </div>
+        </Card>
+      </fieldset>
+      <Card title="Examples" description="The policy cannot be published while one of them fails." flush>
+        <ExampleList
+          labels={RULE_LISTS}
+          lists={rule.examples}
+          problems={within(['examples'], check.problems)}
+          tested={check.runnable}
+          onChange={(examples) => change({ ...rule, examples })}
+        />
+      </Card>
+    </WithPlayground>
+  );
+}

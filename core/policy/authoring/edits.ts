@@ -1,0 +1,62 @@
+import { same } from '../change/same';
+import type { Example, GuardConfig, Mode, Policy, Rule, Scope } from '../schema';
+
+// Each edit gives a new policy and shares what it leaves alone, which is what keeps checking a large draft quick.
+
+/** Without the keys that say nothing, so that undoing an edit gives back the policy that was there. */
+export function pruned<T extends object>(value: T): T {
+  return Object.fromEntries(Object.entries(value).filter(([, inner]) => inner !== undefined)) as T;
+}
+
+function withoutEmptyLists<T extends Record<string, unknown[] | undefined>>(lists: T): T | undefined {
+  const filled = Object.entries(lists).filter(([, list]) => list?.length);
+  return filled.length > 0 ? (Object.fromEntries(filled) as T) : undefined;
+}
+
+export function scopeWith(scope: Scope | undefined, change: Scope): Scope | undefined {
+  return withoutEmptyLists({ ...scope, ...change });
+}
+
+export function withGuard(policy: Policy, id: string, change: GuardConfig): Policy {
+  return { ...policy, guards: { ...policy.guards, [id]: pruned({ ...policy.guards[id], ...change }) } };
+}
+
+/** Replaces the rule with this id, or adds it at the end. */
+export function withRule(policy: Policy, id: string, rule: Rule): Policy {
+  const at = policy.rules.findIndex((other) => other.id === id);
+  return { ...policy, rules: at < 0 ? [...policy.rules, pruned(rule)] : policy.rules.with(at, pruned(rule)) };
+}
+
+export function withoutRule(policy: Policy, id: string): Policy {
+  const at = policy.rules.findIndex((other) => other.id === id);
+  return at < 0 ? policy : { ...policy, rules: policy.rules.toSpliced(at, 1) };
+}
+
+export function inMode(rule: Rule, mode: Mode): Rule {
+  return pruned({ ...rule, mode: mode === 'enforce' ? undefined : mode });
+}
+
+/** For a guard or a rule. */
+export function withMode(policy: Policy, subject: 'guard' | 'rule', id: string, mode: Mode): Policy {
+  if (subject === 'guard') return withGuard(policy, id, { mode });
+  const rule = policy.rules.find((other) => other.id === id);
+  return rule ? withRule(policy, id, inMode(rule, mode)) : policy;
+}
+
+export type ExampleLists = Record<string, Example[] | undefined>;
+
+/** Takes the example off every list, then puts it on the one named, if any. */
+export function withExampleIn<T extends ExampleLists>(
+  lists: T | undefined,
+  list: string | undefined,
+  example: Example,
+): T | undefined {
+  const others: ExampleLists = Object.fromEntries(
+    Object.entries(lists ?? {}).map(([name, examples = []]) => [
+      name,
+      examples.filter((other) => !same(other, example)),
+    ]),
+  );
+  if (list) others[list] = [...(others[list] ?? []), example];
+  return withoutEmptyLists(others as T);
+}
