@@ -23,6 +23,8 @@ import { findGroup } from '@/server/audit/triage';
 import { can, type UserActor } from '@/server/auth/actor';
 import { sessionTimeline } from '@/server/events/get-event';
 import { matchedRules } from '@/server/events/matched-rules';
+import { requestOptions } from '@/server/exceptions/request';
+import { RequestCard } from '../exceptions/request-card';
 
 const VERDICT_TITLES: Record<Verdict, string> = {
   deny: 'Blocked call',
@@ -67,7 +69,9 @@ export async function EventView({ actor, event }: { actor: UserActor; event: Sto
   const canEdit = can(actor, 'policy:write') && event.kind === 'call' && !erasure;
   const canExcept =
     can(actor, 'exceptions:request') && deciding?.outcome === 'enforced' && !deciding.locked && event.verdict !== 'log';
-  const exception = canExcept && (
+  // The person who was blocked arrives here from the denial's link, and finds the request ready to send.
+  const ownRequest = canExcept && event.userId === actor.userId && (await requestOptions(actor, id));
+  const exception = canExcept && !ownRequest && (
     <ButtonLink href={`/exceptions/new?event=${id}`} variant={can(actor, 'events:triage') ? 'secondary' : 'primary'}>
       Request an exception
     </ButtonLink>
@@ -118,6 +122,7 @@ export async function EventView({ actor, event }: { actor: UserActor; event: Sto
               </div>
             </div>
           </Card>
+          {ownRequest && <RequestCard actor={actor} options={ownRequest} />}
           {rules.length > 0 && (
             <MatchedRules rules={rules} version={event.policyVersion} linked={can(actor, 'policy:read')} />
           )}
