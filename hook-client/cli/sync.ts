@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { HandrailError, isHandrailError, messageOf } from '@/core/errors';
 import { canonicalJson } from '@/core/protocol/digest';
 import { queueSize } from '@/hook-client/queue/size';
@@ -9,10 +10,13 @@ import { PolicyHolder } from '@/hook-client/state/policy-holder';
 import { Device } from '@/hook-client/sync/device';
 import { enrolledOrManaged } from '@/hook-client/sync/managed';
 import { type NetworkOptions, resolveNetwork } from '@/hook-client/sync/network';
+import { failureDetails } from '@/hook-client/sync/server';
 import { plural, print, printJson, printNote } from './output';
 
 /** Long enough for the daemon to finish a batch with a slow server. */
 const UPLOADER_WAIT_MS = 60_000;
+const MAX_TRIES = 3;
+const MAX_PATIENCE_MS = 10_000;
 
 /** After `npm install -g` of another version, the hooks still run the old copy until it is replaced. */
 function refreshCopy(paths: Paths): void {
@@ -24,14 +28,27 @@ function refreshCopy(paths: Paths): void {
   }
 }
 
+/** A CI job has no later chance, so a server that asks for a short wait gets it. */
+async function patiently<T>(request: () => Promise<T>, triesLeft = MAX_TRIES - 1): Promise<T> {
+  try {
+    return await request();
+  } catch (error) {
+    const waitMs = failureDetails(error).retryAfterMs || 500;
+    if (!isHandrailError(error) || error.code !== 'rate-limited' || triesLeft === 0 || waitMs > MAX_PATIENCE_MS)
+      throw error;
+    await sleep(waitMs);
+    return patiently(request, triesLeft - 1);
+  }
+}
+
 /** Returns how many events it delivered. A refused policy does not hold back the report of it. */
 export async function syncDevice(device: Device): Promise<number> {
-  const failure = await device.checkIn().catch((error: unknown) => error);
+  const failure = await patiently(() => device.checkIn()).catch((error: unknown) => error);
   if (failure && !(isHandrailError(failure) && failure.code === 'untrusted')) throw failure;
-  const delivered = await device.flush({ waitMs: UPLOADER_WAIT_MS });
+  const delivered = await patiently(() => device.flush({ waitMs: UPLOADER_WAIT_MS }));
   if (failure) throw failure;
   // The first check-in counted these as queued.
-  if (delivered > 0) await device.checkIn();
+  if (delivered > 0) await patiently(() => device.checkIn());
   return delivered;
 }
 

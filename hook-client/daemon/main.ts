@@ -59,7 +59,6 @@ class Daemon {
   private async serveRelay(): Promise<void> {
     try {
       if (!ownsRunFolder(this.paths)) throw new Error(`${this.paths.run} is not this user's private folder.`);
-      rmSync(startMarker(this.paths), { force: true });
       this.watchdog = await startWatchdog(() => this.stop('its watchdog ended'));
       const handler = serveCalls(this.runtime, (events, lost) => {
         this.lastCall = performance.now();
@@ -113,8 +112,9 @@ class Daemon {
 /** Of several that start at once, the one that gets the lock stays. */
 export async function main(args: string[]): Promise<void> {
   const paths = pathsFrom(args);
-  claimRunFolder(paths);
+  const hasRunFolder = claimRunFolder(paths);
   const lock = tryLock(daemonLockFolder(paths));
+  if (hasRunFolder) rmSync(startMarker(paths), { force: true });
   if (!lock) return;
   process.title = 'handrail-daemon';
   log(paths, `The daemon starts: client ${CLIENT_VERSION}, Node ${process.version}.`);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_IDS } from '@/core/protocol/event';
 import { placeArgument } from '@/hook-client/hook/arguments';
@@ -29,10 +29,16 @@ export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+/** Where `sh` is bash, `-p` keeps a project's `SHELLOPTS` and exported functions out. Other shells import neither. */
+function interpreter(): string {
+  const isBash = process.platform === 'darwin' || (existsSync('/bin/sh') && realpathSync('/bin/sh').endsWith('bash'));
+  return isBash ? '/bin/sh -p' : '/bin/sh';
+}
+
 function renderRelay(template: string, settings: Record<string, string>): string {
   const assignments = Object.entries(settings).map(([name, value]) => `${name}=${shellQuote(value)}`);
   const code = template.replace(/^ *#.*\n/gm, '').replace(/^ +/gm, '');
-  return `#!/bin/sh\n# Written by "handrail install" from client/relay.sh.\n${assignments.join('\n')}\n${code}`;
+  return `#!${interpreter()}\n# Written by "handrail install" from client/relay.sh.\n${assignments.join('\n')}\n${code}`;
 }
 
 /** Everything that the agents' hooks run: a copy of the client, and a relay for each agent and input size. */

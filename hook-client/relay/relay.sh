@@ -5,6 +5,7 @@
 trap 'exit 2' HUP INT TERM
 trap '' PIPE
 set -C
+LC_ALL=C
 newline='
 '
 payload= ids= out= err= status=

@@ -19,8 +19,12 @@ const REVOKED_RETRY_MS = 10 * 60_000;
 /** A gap this long between ticks means that the machine slept, and its connections died. */
 const SLEEP_GAP_MS = 15_000;
 
+/** A refused credential is tried less often, but never given up: the server may be in the middle of a restore. */
 function retryCap(ms: number): (error: unknown) => number {
-  return (error) => (isRevocation(error) ? REVOKED_RETRY_MS : ms);
+  return (error) => {
+    if (isRevocation(error)) return REVOKED_RETRY_MS;
+    return isHandrailError(error) && ['unauthenticated', 'forbidden'].includes(error.code) ? CHECK_IN_MS : ms;
+  };
 }
 
 /** The daemon's three conversations with the server. None of them is ever awaited by a call. */

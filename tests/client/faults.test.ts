@@ -189,10 +189,10 @@ describe('unreadable input', () => {
 });
 
 describe('the relay', () => {
-  test('runs under bash as it does under sh', async () => {
+  test('runs under bash, whatever options and functions the environment holds', async () => {
     const input = JSON.stringify(shell('helm x'));
-    const result = await run('bash', ['--posix', client.paths.install.relay('claude', 'small')], {
-      env: client.env,
+    const result = await run('bash', ['--posix', '-p', client.paths.install.relay('claude', 'small')], {
+      env: { ...client.env, SHELLOPTS: 'noexec', 'BASH_FUNC_printf%%': '() { exit 0; }' },
       input,
     });
     expect(verdictOf(result)).toMatchObject({ verdict: 'deny', reason: expect.stringContaining('no-helm') });
@@ -232,7 +232,7 @@ describe('a server that', () => {
   const FAULTS: [string, NonNullable<ScriptedServer['overrides'][string]>, string?][] = [
     ['hangs up', (request) => request.socket.destroy(), 'Cannot reach'],
     ['never answers', () => {}],
-    ['answers 429', (_, response) => response.writeHead(429, { 'retry-after': '1' }).end(), '429'],
+    ['answers 429', (_, response) => response.writeHead(429, { 'retry-after': '31' }).end(), '429'],
     ['answers 500', (_, response) => response.writeHead(500).end('<h1>Oops</h1>'), '500'],
     ['answers garbage', (_, response) => response.end('\u0000{]'), "not Handrail's"],
     ['redirects', (_, response) => response.writeHead(307, { location: `${server.url}/moved` }).end(), '/moved'],
@@ -247,6 +247,16 @@ describe('a server that', () => {
     server.dropConnections();
     expect((await client.cli('sync')).code).toBe(0);
     await expectEventsOf(blocked);
+    await stopDaemon(client.paths);
+  });
+
+  test('asks for patience once is tried again by sync', async () => {
+    await stopDaemon(client.paths);
+    server.overrides['*'] = (_, response) => {
+      server.overrides = {};
+      response.writeHead(429).end();
+    };
+    expect((await client.cli('sync')).code).toBe(0);
   });
 
   test('comes back is found again by the daemon alone', async () => {
