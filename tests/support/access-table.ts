@@ -1,0 +1,172 @@
+import { ROLES } from '@/core/access';
+
+/*
+ * Who may reach what, written out apart from the product's own permission table. The access tests try every entry as
+ * every caller, and fail on a route, page or action that is missing here.
+ */
+
+export const CALLERS = [...ROLES, 'device', 'nobody'] as const;
+export type Caller = (typeof CALLERS)[number];
+
+const anyone = CALLERS;
+const signedIn = ROLES;
+const readers = ['admin', 'security', 'auditor'] as const;
+const workers = ['admin', 'security', 'developer'] as const;
+const deciders = ['admin', 'security'] as const;
+const admins = ['admin'] as const;
+const device = ['device'] as const;
+
+type Table = Record<string, readonly Caller[]>;
+
+/** Below `/api/v1`. */
+export const API_ROUTES: Table = {
+  'GET /admin-log': readers,
+  'GET /admin-log/export': readers,
+  'GET /audit/checkpoint': readers,
+  'GET /audit/evidence': readers,
+  'GET /audit/forwarders': readers,
+  'POST /audit/forwarders': admins,
+  'DELETE /audit/forwarders/:id': admins,
+  'POST /audit/forwarders/:id/resume': admins,
+  'GET /audit/groups': readers,
+  'GET /audit/groups/:key': readers,
+  'POST /audit/groups/:key/notes': deciders,
+  'GET /audit/retention': readers,
+  'PUT /audit/retention': admins,
+  'GET /audit/searches': readers,
+  'POST /audit/searches': deciders,
+  'PUT /audit/searches/:id': deciders,
+  'DELETE /audit/searches/:id': deciders,
+  'GET /channels': readers,
+  'POST /channels': admins,
+  'PUT /channels/:id': admins,
+  'DELETE /channels/:id': admins,
+  'POST /channels/:id/test': admins,
+  'GET /deliveries': readers,
+  'GET /device-logins/:code': workers,
+  'POST /device-logins/:code': workers,
+  'POST /device/check-in': device,
+  'POST /device/enroll': anyone,
+  'POST /device/events': device,
+  'POST /device/login': anyone,
+  'POST /device/login/poll': anyone,
+  'GET /device/stream': device,
+  'GET /devices': signedIn,
+  'GET /devices/:id': signedIn,
+  'PATCH /devices/:id': admins,
+  'POST /devices/:id/revoke': workers,
+  'POST /enrollment-tokens': admins,
+  'GET /enrollment-tokens': readers,
+  'DELETE /enrollment-tokens/:id': admins,
+  'GET /events': signedIn,
+  'GET /events/:id': signedIn,
+  'POST /events/:id/erase': admins,
+  'GET /events/:id/timeline': signedIn,
+  'GET /events/export': signedIn,
+  'GET /events/facets': signedIn,
+  'GET /events/histogram': signedIn,
+  'GET /events/suggestions': signedIn,
+  'GET /exceptions': signedIn,
+  'POST /exceptions': deciders,
+  'GET /exceptions/:id': signedIn,
+  'POST /exceptions/:id/decision': workers,
+  'POST /exceptions/:id/revoke': workers,
+  'POST /exceptions/emergencies': deciders,
+  'POST /exceptions/requests': workers,
+  'GET /fleet/coverage': signedIn,
+  'GET /fleet/hooks': readers,
+  'GET /fleet/settings': readers,
+  'PUT /fleet/settings': admins,
+  'GET /fleet/uncovered': readers,
+  'GET /keys': readers,
+  'POST /keys/changes': admins,
+  'POST /keys/signed-changes': admins,
+  'GET /me': signedIn,
+  'PATCH /me': signedIn,
+  'POST /me/password': signedIn,
+  'GET /me/sessions': signedIn,
+  'DELETE /me/sessions/:id': signedIn,
+  'GET /openapi.json': anyone,
+  'GET /organisation': signedIn,
+  'PATCH /organisation': admins,
+  'GET /people': readers,
+  'POST /people': admins,
+  'GET /people/:id': readers,
+  'PATCH /people/:id': admins,
+  'POST /people/:id/offboard': admins,
+  'POST /people/:id/reinstate': admins,
+  'POST /people/:id/reset': admins,
+  'GET /policy': readers,
+  'PUT /policy': admins,
+  'GET /policy/draft': admins,
+  'PUT /policy/draft': admins,
+  'GET /policy/effective': signedIn,
+  'GET /policy/review-setting': readers,
+  'PUT /policy/review-setting': admins,
+  'GET /policy/reviews': readers,
+  'GET /policy/reviews/:id': readers,
+  'PUT /policy/reviews/:id': admins,
+  'POST /policy/reviews/:id/approve': deciders,
+  'POST /policy/reviews/:id/close': deciders,
+  'POST /policy/reviews/:id/publish': deciders,
+  'GET /policy/schema': anyone,
+  'GET /policy/versions': readers,
+  'GET /policy/versions/:version': readers,
+  'POST /policy/versions/:version/rollback': admins,
+  'GET /sign-in-settings': readers,
+  'PUT /sign-in-settings': admins,
+  'GET /teams': signedIn,
+  'POST /teams': admins,
+  'PATCH /teams/:slug': admins,
+  'DELETE /teams/:slug': admins,
+  'GET /teams/:slug/members': readers,
+  'PUT /teams/:slug/members/:email': admins,
+  'DELETE /teams/:slug/members/:email': admins,
+  'GET /tokens': signedIn,
+  'POST /tokens': signedIn,
+  'DELETE /tokens/:id': signedIn,
+};
+
+export const OPERATIONAL: Table = {
+  '/api/health': anyone,
+  '/api/ready': anyone,
+  '/client.tgz': anyone,
+  '/metrics': readers,
+};
+
+/** Pages and route handlers under `app`. */
+export const PAGES: Table = {
+  '/': signedIn,
+  '/api/auth/[...nextauth]': anyone,
+  '/audit': signedIn,
+  '/audit/[id]': signedIn,
+  '/audit/alerts': readers,
+  '/audit/triage': readers,
+  '/devices': signedIn,
+  '/devices/[id]': signedIn,
+  '/devices/connect': workers,
+  '/devices/hooks': readers,
+  '/devices/uncovered': readers,
+  '/exceptions': signedIn,
+  '/exceptions/[id]': signedIn,
+  '/exceptions/new': workers,
+  '/login': anyone,
+  '/login/sso': anyone,
+  '/policy/agents': readers,
+  '/settings': signedIn,
+  '/settings/account': signedIn,
+  '/settings/admin-log': readers,
+  '/settings/audit': readers,
+  '/settings/enrollment': readers,
+  '/settings/keys': readers,
+  '/settings/notifications': readers,
+  '/settings/people': readers,
+  '/settings/sign-in': readers,
+  '/settings/teams': readers,
+  '/settings/teams/[slug]': readers,
+  '/settings/tokens': signedIn,
+  '/setup': anyone,
+};
+
+/** Only signing in and out are server actions. Every other change goes through the API. */
+export const SERVER_ACTIONS: Table = { passwordAction: anyone, linkAction: anyone, signOutAction: anyone };
