@@ -3,6 +3,7 @@ const AREAS: Record<string, () => Promise<unknown>> = {
   // One a line.
   hook: () => import('./hook/main'),
   fleet: () => import('./fleet/main'),
+  audit: () => import('./audit/main'),
 };
 
 const [area = 'hook'] = process.argv[2]?.startsWith('-') ? [] : process.argv.splice(2, 1);

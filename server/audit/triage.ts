@@ -11,7 +11,7 @@ import { type Actor, actorLabel, authorise, SYSTEM } from '@/server/auth/actor';
 import { anyOf } from '@/server/events/sql';
 import { tallyWaiting } from '@/server/events/tally';
 
-export const GROUPS_A_PAGE = 50;
+const GROUPS_A_PAGE = 50;
 
 export const groupListSchema = z.object({
   status: z.enum(TRIAGE_STATUSES).default('open'),

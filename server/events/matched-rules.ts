@@ -11,13 +11,12 @@ export interface MatchedRule extends EventMatch {
   /** Missing when the policy of that time does not have the rule. */
   message?: string;
   instead?: string;
-  locked?: boolean;
   /** As YAML. Missing for an automation, which is no rule that an admin could write. */
   definition?: string;
   changed?: 'changed' | 'removed';
 }
 
-type Found = Pick<MatchedRule, 'message' | 'instead' | 'locked' | 'definition'>;
+type Found = Pick<MatchedRule, 'message' | 'instead' | 'definition'>;
 
 function finder(policy: Policy, ids: string[]): (id: string) => Found | undefined {
   const { rules, guards } = compilePolicy({ ...policy, rules: policy.rules.filter((rule) => ids.includes(rule.id)) });
@@ -25,7 +24,7 @@ function finder(policy: Policy, ids: string[]): (id: string) => Found | undefine
     const rule = rules.find((each) => each.id === id);
     if (rule) {
       const { examples: _, ...terms } = rule;
-      return { message: rule.message, instead: rule.instead, locked: rule.locked, definition: toYaml(terms) };
+      return { message: rule.message, instead: rule.instead, definition: toYaml(terms) };
     }
     const state = guards.get(id.split('/')[0] ?? '');
     return state?.guard.group === 'session' && state.mode !== 'off' ? { message: state.guard.description } : undefined;

@@ -18,6 +18,7 @@ import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import type { StoredEvent } from '@/core/audit/stored-event';
 import { effectsOf } from '@/core/audit/targets';
+import { isStopped } from '@/core/policy/decide';
 import type { Verdict } from '@/core/policy/decision';
 import { findGroup } from '@/server/audit/triage';
 import { can, type UserActor } from '@/server/auth/actor';
@@ -65,16 +66,13 @@ export async function EventView({ actor, event }: { actor: UserActor; event: Sto
     event.groupKey && can(actor, 'events:read') ? findGroup(actor, event.groupKey) : undefined,
   ]);
   const { id, ruleId, erasure } = event;
-  const [deciding] = rules;
   const canEdit = can(actor, 'policy:write') && event.kind === 'call' && !erasure;
-  const canExcept =
-    can(actor, 'exceptions:request') && deciding?.outcome === 'enforced' && !deciding.locked && event.verdict !== 'log';
-  // The person who was blocked arrives here from the denial's link, and finds the request ready to send.
-  const ownRequest = canExcept && event.userId === actor.userId && (await requestOptions(actor, id));
-  const exception = canExcept && !ownRequest && (
-    <ButtonLink href={`/exceptions/new?event=${id}`} variant={can(actor, 'events:triage') ? 'secondary' : 'primary'}>
-      Request an exception
-    </ButtonLink>
+  const request = can(actor, 'exceptions:request') && isStopped(event.verdict) && (await requestOptions(actor, id));
+  const canExcept = request && !request.refusal;
+  // Someone who follows the link in their own denial has come to ask. Anyone else is investigating.
+  const asking = request && (request.own || !can(actor, 'events:read'));
+  const exception = canExcept && !asking && (
+    <ButtonLink href={`/exceptions/new?event=${id}`}>Make an exception</ButtonLink>
   );
   const remedies = (canEdit || canExcept) && (
     <Notice title="Stop it from happening again">
@@ -122,10 +120,10 @@ export async function EventView({ actor, event }: { actor: UserActor; event: Sto
               </div>
             </div>
           </Card>
-          {ownRequest && <RequestCard actor={actor} options={ownRequest} />}
           {rules.length > 0 && (
             <MatchedRules rules={rules} version={event.policyVersion} linked={can(actor, 'policy:read')} />
           )}
+          {asking && <RequestCard actor={actor} options={request} />}
         </div>
         <Card title="Details" className="@4xl:row-span-2">
           <EventFacts event={event} />

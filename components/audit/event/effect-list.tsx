@@ -8,7 +8,6 @@ export function EffectList({ effects }: { effects: Effect[] }): ReactNode {
   return (
     <ul aria-label="Effects" className="grid grid-cols-1 gap-1.5">
       {effects.map((effect, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a call can have the same effect twice, and the list never changes
         <li key={index} className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
           <span className="wrap-anywhere mr-1 font-mono text-xs">
             <MarkedText text={describeEffect(effect)} />

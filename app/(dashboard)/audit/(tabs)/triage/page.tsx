@@ -7,11 +7,13 @@ import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { formatCount } from '@/components/ui/format';
 import { LinkGroup } from '@/components/ui/link-group';
+import { Pager } from '@/components/ui/pager';
 import { queryString } from '@/core/audit/links';
 import { TRIAGE_LABELS, TRIAGE_STATUSES } from '@/core/audit/triage';
-import { GROUPS_A_PAGE, type GroupList, groupListSchema, listGroups } from '@/server/audit/triage';
+import { type GroupList, groupListSchema, listGroups } from '@/server/audit/triage';
 import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
+import { acceptedParams, type SearchParams } from '../../../page-input';
 
 export const metadata: Metadata = { title: 'Triage' };
 
@@ -20,13 +22,12 @@ const SORTS = [
   ['frequent', 'Most events'],
 ] as const;
 
-export default async function TriagePage({ searchParams }: { searchParams: Promise<object> }): Promise<ReactNode> {
+export default async function TriagePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const actor = await pageActor('events:read');
-  const list = groupListSchema.safeParse(await searchParams).data ?? groupListSchema.parse({});
+  const list = groupListSchema.parse(await acceptedParams(groupListSchema, searchParams));
   const { groups, counts } = await listGroups(actor, list);
   const href = (change: Partial<GroupList>): string =>
     `/audit/triage${queryString({ ...list, page: undefined, ...change })}`;
-  const hasNext = list.page * GROUPS_A_PAGE < (counts[list.status] ?? 0);
   return (
     <div className="flex flex-col gap-3">
       <div className="flex flex-wrap items-center gap-2">
@@ -60,11 +61,8 @@ export default async function TriagePage({ searchParams }: { searchParams: Promi
             catch, a false alarm or resolved.
           </EmptyState>
         )}
+        <Pager page={list.page} total={counts[list.status] ?? 0} hrefFor={(page) => href({ page })} />
       </Card>
-      <div className="flex justify-end gap-2 empty:hidden">
-        {list.page > 1 && <ButtonLink href={href({ page: list.page - 1 })}>Previous</ButtonLink>}
-        {hasNext && <ButtonLink href={href({ page: list.page + 1 })}>Next</ButtonLink>}
-      </div>
     </div>
   );
 }

@@ -1,0 +1,219 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { DAY_MS, MINUTE_MS } from '@/core/audit/time-range';
+import { db } from '@/db/client';
+import { forwarders } from '@/db/schema/audit';
+import { deliveries } from '@/db/schema/notifications';
+import { checkAlerts } from '@/server/audit/alerts';
+import { forwardJob } from '@/server/audit/forward/deliver';
+import { sealWaiting } from '@/server/audit/ledger/checkpoints';
+import { auditOverview } from '@/server/audit/overview';
+import { SYSTEM } from '@/server/auth/actor';
+import { getEvent } from '@/server/events/get-event';
+import { matchedRules } from '@/server/events/matched-rules';
+import { tallyWaiting } from '@/server/events/tally';
+import { enrolUploader, type Uploader } from '../support/events';
+import { type LocalServer, startLocalServer } from '../support/local-server';
+import { startReceiver } from '../support/receiver';
+
+let server: LocalServer;
+let device: Uploader;
+let collector: Awaited<ReturnType<typeof startReceiver>>;
+
+beforeAll(async () => {
+  [server, collector] = await Promise.all([
+    startLocalServer({ env: { HANDRAIL_ALLOW_PRIVATE_DESTINATIONS: 'true' } }),
+    startReceiver(),
+  ]);
+  device = await enrolUploader(server);
+  const channel = await server.api.post('/channels', {
+    name: 'On call',
+    type: 'webhook',
+    url: collector.url,
+    kinds: ['alert'],
+  });
+  expect(channel.status).toBe(200);
+});
+afterAll(async () => {
+  collector.close();
+  await server.stop();
+});
+
+const notifications = async () => (await db().delete(deliveries).returning()).map((row) => row.notification);
+
+describe('triage', () => {
+  const reading = (path: string, text = `cat ${path}`) => ({
+    ruleId: 'files',
+    text,
+    effects: [{ kind: 'read', path }],
+  });
+  const groups = async (status = 'open') => {
+    await tallyWaiting();
+    return (await server.api.get(`/audit/groups?rule=files&sort=frequent&status=${status}`)).body.groups;
+  };
+
+  it('groups repeats by rule and target, whatever the command', async () => {
+    await device.record(reading('~/.env'), reading('~/.npmrc'));
+    await groups();
+    await device.record({ ...reading('~/.env', 'head ~/.env'), time: Date.now() + 1 });
+    expect(await groups()).toMatchObject([{ count: 2, latest: { text: 'head ~/.env' } }, { count: 1 }]);
+  });
+
+  it('keeps comments and statuses, and reopens only a resolved group that happens again', async () => {
+    const [env, npmrc] = await groups();
+    const { api, email } = await server.person('security');
+    await api.post(`/audit/groups/${env.key}/notes`, { status: 'resolved', comment: 'Fixed the prompt' });
+    await api.post(`/audit/groups/${npmrc.key}/notes`, { status: 'false-alarm' });
+    await device.record({ ...reading('~/.env'), time: Date.now() - DAY_MS });
+    expect(await groups()).toEqual([]);
+
+    await device.record({ ...reading('~/.env'), time: Date.now() + 1 }, reading('~/.npmrc'));
+    expect(await groups()).toMatchObject([{ key: env.key, reopened: true, count: 4 }]);
+    expect((await api.get(`/audit/groups/${env.key}`)).body.notes).toMatchObject([
+      { author: expect.stringContaining(email), status: 'resolved', comment: 'Fixed the prompt' },
+    ]);
+    expect(await auditOverview(SYSTEM, 7)).toMatchObject({
+      totals: { deny: 6 },
+      triage: { openGroups: 1, noisy: [{ ruleId: 'files', falseAlarms: 2 }] },
+    });
+  });
+});
+
+describe('an event’s rule', () => {
+  it('is shown as it stood then', async () => {
+    const publish = async (message: string) => {
+      const { version, policy } = (await server.api.get('/policy')).body;
+      const rules = [{ id: 'no-helm', when: { effect: 'run', program: 'helm' }, action: 'deny', message }];
+      return (await server.api.put('/policy', { baseVersion: version, policy: { ...policy, rules }, note: message }))
+        .body.version;
+    };
+    const [event] = await device.record({ policyVersion: await publish('Before') });
+    await publish('After');
+    expect(await matchedRules(await getEvent(SYSTEM, event!.id))).toMatchObject([
+      { message: 'Before', changed: 'changed' },
+    ]);
+  });
+});
+
+describe('an alert', () => {
+  it('fires at its threshold, counts what a laptop did offline, and then waits out its window', async () => {
+    await server.api.post('/audit/searches', { name: 'Drops', query: 'rule:drop', threshold: 2, windowMinutes: 5 });
+    await server.api.post('/audit/searches', { name: 'Only saved', query: 'rule:drop' });
+    await device.record({ ruleId: 'drop', time: Date.now() - 40 * DAY_MS }, {});
+    await checkAlerts();
+    expect(await notifications()).toEqual([]);
+
+    await device.record({ ruleId: 'drop' });
+    const now = Date.now();
+    await checkAlerts(now);
+    const [sent, ...others] = await notifications();
+    expect([sent!.title, others]).toEqual(['Alert: Drops', []]);
+    expect((await server.api.get(sent!.link.replace('/audit', '/events'))).body.events).toHaveLength(2);
+
+    await device.record({ ruleId: 'drop' }, { ruleId: 'drop' }, { ruleId: 'drop' });
+    await checkAlerts(now + MINUTE_MS);
+    expect(await notifications()).toEqual([]);
+    await checkAlerts(now + 5 * MINUTE_MS + 9000);
+    expect(await notifications()).toMatchObject([{ text: expect.stringContaining('5 minutes: 3 ') }]);
+    await checkAlerts(now + 11 * MINUTE_MS);
+    expect(await notifications()).toEqual([]);
+  });
+
+  it('needs a query that parses and a name of its own', async () => {
+    expect((await server.api.post('/audit/searches', { name: 'Bad', query: 'colour:red' })).status).toBe(400);
+    expect((await server.api.post('/audit/searches', { name: 'Drops', query: '' })).status).toBe(409);
+  });
+});
+
+describe('forwarding', () => {
+  let id: string;
+  const status = async () => (await server.api.get('/audit/forwarders')).body.forwarders[0];
+  const recordsOf = (body: string) => JSON.parse(body).resourceLogs[0].scopeLogs[0].logRecords as any[];
+  const eventTexts = (requests: { body: string }[]) =>
+    requests
+      .flatMap(({ body }) => recordsOf(body))
+      .filter((each) => each.eventName === 'handrail.event')
+      .map((each) => each.body.stringValue);
+
+  async function turn() {
+    await sealWaiting();
+    await forwardJob.run(new AbortController().signal);
+    return collector.received.splice(0);
+  }
+
+  it('sends what is new as OTLP logs, with the admin log and the checkpoint', async () => {
+    await sealWaiting();
+    ({ id } = (
+      await server.api.post('/audit/forwarders', { url: collector.url, headers: { Authorization: 'Bearer first' } })
+    ).body);
+    const [event] = await device.record({ text: 'new' });
+    const [request, ...others] = await turn();
+    expect(others).toEqual([]);
+    expect(request).toMatchObject({
+      path: '/v1/logs',
+      headers: { authorization: 'Bearer first', 'content-type': 'application/json' },
+    });
+    const records = recordsOf(request!.body);
+    expect(records.map((each) => each.eventName)).toEqual(['handrail.admin', 'handrail.event', 'handrail.checkpoint']);
+    expect(records[1]).toMatchObject({ timeUnixNano: `${event!.time}000000`, severityNumber: 17 });
+    expect(records[1].attributes).toContainEqual({ key: 'handrail.rule_id', value: { stringValue: 'no-helm' } });
+    expect(records[1].attributes).toContainEqual({ key: 'handrail.policy_version', value: { intValue: '1' } });
+    expect(JSON.stringify([await db().select().from(forwarders), await status()])).not.toContain('Bearer');
+  });
+
+  it('shows its lag during an outage, honours Retry-After, and catches up without loss or repeats', async () => {
+    const texts = Array.from({ length: 300 }, (_, index) => `command ${index}`);
+    await device.record(...texts.map((text) => ({ text })));
+    collector.script.push({ status: 200 }, { status: 503, headers: { 'retry-after': '120' } });
+    const [taken] = await turn();
+    const during = await status();
+    expect(during).toMatchObject({ state: 'retrying', waiting: 300, lastError: 'The collector answered 503.' });
+    expect(Date.parse(during.retryAt)).toBeGreaterThan(Date.now() + MINUTE_MS);
+    await device.record({ text: 'later' });
+    expect(await turn()).toEqual([]);
+
+    await db().update(forwarders).set({ retryAt: new Date() });
+    expect(eventTexts([taken!, ...(await turn())])).toEqual([...texts, 'later']);
+    expect(await status()).toMatchObject({ state: 'sending', waiting: 0, waitingSince: null, lastError: null });
+  });
+
+  it.each([
+    [{ status: 200, body: '{"partialSuccess":{"rejectedLogRecords":"1","errorMessage":"too old"}}' }, 1],
+    [{ status: 400 }, 2],
+  ])('counts what %j rejects, and does not send it again', async (answer, rejected) => {
+    const before = await status();
+    await device.record({});
+    collector.script.push(answer);
+    await turn();
+    expect((await status()).rejected - before.rejected).toBe(rejected);
+    expect(await turn()).toEqual([]);
+  });
+
+  it('pauses on a refusal, tells someone, and resumes from its cursor', async () => {
+    await device.record({ text: 'refused' });
+    collector.script.push({ status: 401 });
+    await turn();
+    expect(await turn()).toEqual([]);
+    expect((await status()).state).toBe('paused');
+    expect(await notifications()).toMatchObject([{ title: expect.stringContaining('is paused') }]);
+
+    await server.api.post(`/audit/forwarders/${id}/resume`, { headers: { Authorization: 'Bearer second' } });
+    const requests = await turn();
+    expect([eventTexts(requests), requests[0]!.headers.authorization]).toEqual([['refused'], 'Bearer second']);
+  });
+
+  it('replays from an earlier time', async () => {
+    await server.api.post(`/audit/forwarders/${id}/resume`, { from: '1d' });
+    expect(eventTexts(await turn())).toHaveLength((await server.api.get('/events/facets')).body.total);
+  });
+
+  it('retries when there is no answer', async () => {
+    collector.close();
+    await device.record({});
+    await turn();
+    expect(await status()).toMatchObject({
+      state: 'retrying',
+      waiting: 1,
+      lastError: expect.stringContaining('No answer'),
+    });
+  });
+});
