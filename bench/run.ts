@@ -4,6 +4,7 @@ const AREAS: Record<string, () => Promise<unknown>> = {
   hook: () => import('./hook/main'),
   fleet: () => import('./fleet/main'),
   audit: () => import('./audit/main'),
+  session: () => import('./session/main'),
 };
 
 const [area = 'hook'] = process.argv[2]?.startsWith('-') ? [] : process.argv.splice(2, 1);

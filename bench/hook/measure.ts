@@ -22,7 +22,7 @@ export const peer = (): Command => ({
 export function registeredHook(client: Client, payload: { hook_event_name: string; tool_name?: string }): Command {
   const { hooks } = JSON.parse(readFileSync(join(client.home, '.claude/settings.json'), 'utf8'));
   const matches = ({ matcher = '*' }) => matcher === '*' || new RegExp(matcher).test(payload.tool_name ?? '');
-  return hooks[payload.hook_event_name].find(matches).hooks[0];
+  return hooks[payload.hook_event_name]?.find(matches).hooks[0];
 }
 
 /** Runs a hook as Claude Code does, and times it from spawn until its output has closed. */
