@@ -53,7 +53,7 @@ export interface Turn<Settings = unknown, Event extends HookEvent = HookEvent> e
   analysis(): Analysis;
   report(finding: Finding): Recorded;
   /** Whether a finding with this id would be enforced. Nothing is recorded. */
-  enforces(id: string): boolean;
+  enforces(id: string, action?: Action): boolean;
 }
 
 export type Handlers<Settings> = {

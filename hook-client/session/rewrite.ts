@@ -1,4 +1,5 @@
 import { rewriteCalls } from '@/core/policy/catalogue/session/steering';
+import { blocksNothing } from '@/core/policy/decide';
 import { applySwaps } from '@/core/session/swaps';
 import type { HookInput, Outcome } from '../agents/hook';
 import type { SessionRequest } from './automation';
@@ -9,7 +10,7 @@ export function rewriteCall(request: SessionRequest): { input: HookInput; outcom
   const { input } = request;
   if (input.event !== 'before-tool' || input.call.kind !== 'shell') return undefined;
   const turn = turnsOf(request)(rewriteCalls.id, {});
-  if (!turn) return undefined;
+  if (!turn || blocksNothing(turn.policy, turn.context)) return undefined;
 
   const { swaps } = rewriteCalls.settings.parse(turn.settings, { jitless: true });
   const { call } = input;

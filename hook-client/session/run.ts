@@ -25,7 +25,7 @@ function faultOutcome({ guardId, blocksOnFault }: Automation, turn: Turn, error:
   const text = redactText(`The guard ${guardId} failed: ${messageOf(error)}`, turn.facts.home);
   turn.record({ kind: 'fault', verdict: 'log', severity: 'medium', matches: [], text, effects: [] });
   const message = `Handrail: ${text}. Run "handrail doctor".`;
-  const mustBlock = blocksOnFault?.includes(turn.input.event) && turn.enforces('fault');
+  const mustBlock = blocksOnFault?.includes(turn.input.event) && turn.enforces('fault', 'deny');
   return mustBlock ? { objection: { verdict: 'deny', reason: message } } : { notice: message };
 }
 

@@ -1,8 +1,9 @@
 import { analyse } from '@/core/effects/analyse';
 import type { Call } from '@/core/effects/call';
 import type { Analysis } from '@/core/effects/effect';
-import { blocksNothing, outcomeOf, severityOf } from '@/core/policy/decide';
+import { blocksNothing, isStopped, outcomeOf, severityOf } from '@/core/policy/decide';
 import type { Context } from '@/core/policy/decision';
+import type { Action } from '@/core/policy/schema';
 import { inScope } from '@/core/policy/scope';
 import { redactCall, redactText } from '@/core/protocol/redact-call';
 import type { Outcome } from '../agents/hook';
@@ -31,15 +32,15 @@ export function turnsOf(request: SessionRequest): (guardId: string, said: Outcom
     const state = policy.guards.get(guardId);
     if (!state || state.mode === 'off' || (state.scope && !inScope(state.scope, context))) return undefined;
 
-    const outcomeFor = (id: string): ReturnType<typeof outcomeOf> => {
-      const observed = policy.guards.get('observe')?.mode === 'enforce' && blocksNothing(policy, context);
-      const mode = observed && guardId !== 'observe' ? 'monitor' : state.mode;
-      return outcomeOf({ id: `${guardId}/${id}`, mode }, context);
+    const outcomeFor = (id: string, action: Action): ReturnType<typeof outcomeOf> => {
+      // Observing first blocks nothing. It does not switch off what only redacts, warns or helps.
+      const observed = isStopped(action) && blocksNothing(policy, context);
+      return outcomeOf({ id: `${guardId}/${id}`, mode: observed ? 'monitor' : state.mode }, context);
     };
 
     const report = ({ id, action, severity, text, call }: Finding): Recorded => {
       const ruleId = `${guardId}/${id}`;
-      const outcome = outcomeFor(id);
+      const outcome = outcomeFor(id, action);
       const enforced = outcome.outcome === 'enforced';
       const about = redactCall({
         call: call ?? place,
@@ -61,7 +62,7 @@ export function turnsOf(request: SessionRequest): (guardId: string, said: Outcom
       return { enforced, reference: `(Handrail rule ${ruleId}${link ? `, ${link}` : ''})` };
     };
 
-    const enforces = (id: string): boolean => outcomeFor(id).outcome === 'enforced';
+    const enforces = (id: string, action: Action = 'warn'): boolean => outcomeFor(id, action).outcome === 'enforced';
     return { ...request, context, settings: state.settings, notes, said, analysis, report, enforces };
   };
 }

@@ -111,7 +111,7 @@ export const observe = defineGuard({
   settings: z.strictObject({
     blockNothing: z.boolean().default(true).meta({
       title: 'Block nothing',
-      description: 'Puts every rule and guard that is not locked in monitor mode.',
+      description: 'Whatever would block, ask or rewrite is only recorded, unless it is locked. Redaction goes on.',
       stricter: 'less',
     }),
   }),
