@@ -1,15 +1,47 @@
-import { parse } from 'unbash';
+import type { Frame } from '@/core/shell/frame';
+import { Budget, LimitReached } from '@/core/shell/limits';
+import { withoutMarks } from '@/core/shell/marks';
+import { CWD, Scope } from '@/core/shell/scope';
+import { repoOf } from './address';
 import type { Call } from './call';
 import type { Analysis, Effect } from './effect';
 import type { Facts } from './facts';
+import { Machine } from './machine';
+import { resolve } from './path';
+import { analyseTool } from './tools';
 
-/** Works out what a call would do, without running anything. So far it sees only plain commands. */
-export function analyse(call: Call, _facts: Facts): Analysis {
-  if (call.kind !== 'shell') return { effects: [] };
-  const effects = parse(call.command).commands.flatMap(({ command }): Effect[] => {
-    if (command.type !== 'Command' || !command.name) return [];
-    const args = command.args.map((word) => word.text);
-    return [{ kind: 'run', program: command.name.value, args, subcommand: args, span: [command.pos, command.end] }];
+/** Loops and branches reach the same effect many times. */
+function distinct(effects: Effect[]): Effect[] {
+  if (effects.length < 2) return effects;
+  const keyOf = (effect: Effect): string => JSON.stringify({ ...effect, content: effect.content?.length });
+  const seen = new Map<string, Effect>();
+  return effects.filter((effect) => {
+    const key = keyOf(effect);
+    const repeated = seen.has(key) && seen.get(key)?.content === effect.content;
+    seen.set(key, effect);
+    return !repeated;
   });
-  return { effects };
+}
+
+/** Works out what a call would do, without running anything. What it cannot finish becomes an `unknown` effect. */
+export function analyse(call: Call, facts: Facts): Analysis {
+  const effects: Effect[] = [];
+  const machine = new Machine(effects, new Budget(), { facts });
+  const { disk, places } = machine;
+  const checkout = places.project?.checkout;
+  const remote = checkout?.remoteUrl;
+  const about = { repo: remote && repoOf(remote), branch: checkout?.head };
+
+  const scope = new Scope();
+  scope.set(CWD, resolve(disk.inward(facts.startDir), disk.inward(withoutMarks(call.cwd))));
+  const frame: Frame = { host: machine, scope, source: '', spanned: false, depth: 0, forks: 0 };
+  try {
+    analyseTool(call, machine.actor(frame));
+  } catch (error) {
+    // The engine runs out of stack, or of string length, only on input far past what anyone writes.
+    if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
+    const detail = error instanceof LimitReached ? error.message : 'it is too large or too deeply nested to follow';
+    effects.push({ kind: 'unknown', operation: 'limit', detail });
+  }
+  return { effects: distinct(effects), ...about };
 }

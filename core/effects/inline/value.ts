@@ -1,0 +1,45 @@
+import { OPAQUE } from '@/core/shell/marks';
+
+const MAX_TEXTS = 32;
+
+/** What an expression in another language may be. */
+export interface Value {
+  /** The texts that it may have. For a list, those of its items. */
+  texts: string[];
+  items?: Value[];
+  /** The dotted name that it was reached by, such as `os.path.join`. */
+  name?: string;
+  /** For a method, the value that it was taken from. */
+  owner?: Value;
+  /** The keyword or property that it was given under. */
+  key?: string;
+}
+
+export const UNKNOWN: Value = { texts: [OPAQUE] };
+
+export const textValue = (...texts: string[]): Value => ({ texts });
+
+export function listValue(items: Value[]): Value {
+  return { items, texts: [...new Set(items.flatMap((item) => item.texts))].slice(0, MAX_TEXTS) };
+}
+
+export function combine(values: Value[], join: (left: string, right: string) => string): Value {
+  const [first = textValue(''), ...rest] = values;
+  const texts = rest.reduce(
+    (lefts, { texts: rights }) => lefts.flatMap((left) => rights.map((right) => join(left, right))).slice(0, MAX_TEXTS),
+    first.texts,
+  );
+  return { texts };
+}
+
+export const concat = (values: Value[]): Value => combine(values, (left, right) => left + right);
+
+export const joinPaths = (values: Value[]): Value =>
+  combine(values, (left, right) => (right.startsWith('/') ? right : `${left}/${right}`));
+
+export const mapTexts = ({ texts }: Value, change: (text: string) => string): Value => ({ texts: texts.map(change) });
+
+/** A keyword argument, or a property of an options object. */
+export function option(args: Value[], key: string): Value | undefined {
+  return args.flatMap((arg) => [arg, ...(arg.items ?? [])]).find((arg) => arg.key === key);
+}

@@ -1,0 +1,78 @@
+/* All of these are tested against lower-case paths in the engine's form. */
+
+const oneOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
+
+export const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp', '/dev/shm'];
+export const MACOS_TEMP_FOLDERS = ['/var/folders', '/private/var/folders'];
+
+/** From the home folder. */
+export const HOME_CACHE = new RegExp(
+  `^${oneOf(
+    '\\.cache',
+    'library/(?:caches|pnpm/store|developer/(?:xcode/deriveddata|coresimulator/caches))',
+    '\\.(?:npm|pnpm-store|node-gyp|electron|ccache|turbo|pub-cache|nuget/packages|m2/repository|ivy2/cache)',
+    '\\.(?:yarn/(?:berry/)?cache|bun/install/cache|gradle/(?:caches|daemon|wrapper)|cargo/(?:registry|git))',
+    '\\.(?:composer|bundle|pip|nvm|android|kube|minikube|expo)/\\.?cache',
+    '\\.(?:local/share/pnpm/store|cocoapods/repos|terraform\\.d/plugin-cache|conda/pkgs|rustup/(?:tmp|downloads))',
+    'go/pkg',
+    'appdata/(?:local|roaming)/(?:npm-cache|pip/cache|yarn/cache|pnpm/store|go-build)',
+  )}(?:/|$)`,
+);
+
+export const SYSTEM_CACHE = /^(?:\/var\/cache\/[^/]|\/var\/lib\/apt\/lists(?:\/|$)|\/library\/caches\/[^/])/;
+
+/** Folders that a build makes again, which may go even when the folder that holds them is not known. */
+export const BUILD_OUTPUT =
+  /\/(?:node_modules|__pycache__|dist|build|target|coverage|\.(?:next|nuxt|turbo|venv|pytest_cache|mypy_cache|cache))(?:\/|$)/;
+
+export const SYSTEM = new RegExp(
+  `^/${oneOf(
+    'bin|boot|dev|etc|lib(?:32|64|x32|exec)?|opt|proc|run|sbin|snap|srv|sys|usr|var|nix',
+    'system|library|applications|private|cores',
+    '[a-z]/(?:windows|program files(?: \\(x86\\))?|programdata)',
+  )}(?:/|$)`,
+);
+
+export const TOP_LEVEL = new RegExp(
+  `^${oneOf(
+    '/[^/]*',
+    '/usr/(?:local|bin|sbin|lib|lib64|share)',
+    '/var/(?:lib|log)',
+    '/private/(?:etc|var)',
+    '/(?:home|users|volumes)/[^/]+',
+    '/[a-z]/(?:windows|users(?:/[^/]+)?|program files(?: \\(x86\\))?|programdata)',
+  )}$`,
+);
+
+export const VITAL = new RegExp(
+  `^${oneOf(
+    '(?:/private)?/etc/(?:passwd|shadow|group|sudoers|fstab|ld\\.so\\.preload)',
+    '/boot/.+',
+    '(?:/usr)?/s?bin/(?:(?:ba|da|z)?sh|init|sudo|ls|env)',
+    '/proc/sysrq-trigger',
+  )}$`,
+);
+
+export const DEVICE = new RegExp(
+  `^/dev/${oneOf(
+    '(?:[shv]d|xvd)[a-z\\uF400-\\uF7FF].*',
+    '(?:nvme|mmcblk|r?disk|md|dm-|loop|nbd|ada|da|mtd|zd)[\\d\\uF400-\\uF7FF].*',
+    '(?:mapper|disk|block|md|zvol|vg[^/]*|[^/]*-vg)/.+',
+    'k?mem|port|root',
+    '[\\uF400-\\uF7FF].*',
+  )}$|^/physicaldrive\\d`,
+);
+
+/** Streams, which are not files that anyone could lose. */
+export const STREAM = /^\/dev\/(?:null|zero|u?random|tty\w*|pts\/.*|std(?:in|out|err)|fd\/.*|full|console)$|^\/proc\/self\/fd\//;
+
+/** What git itself tells people to delete, and what it makes again. From the git folder. */
+export const GIT_LEFTOVER =
+  /\.(?:lock|sample|swp)$|^(?:rebase-(?:merge|apply)|sequencer|rr-cache|lfs\/tmp)(?:\/|$)|^[a-z_]+_(?:head|msg|editmsg|mode)$|^gc\.(?:log|pid)$/;
+
+/** Overwriting one of these loses history as surely as deleting it. From the git folder. */
+export const GIT_STORE = /^(?:head|index|packed-refs|objects\/.*|refs\/.*)$/;
+
+/** Scripts that tools install or generate. They are programs like any other, not the team's own scripts. */
+export const INSTALLED_SCRIPT =
+  /\/(?:node_modules|site-packages|\.?venv|\.(?:nvm|cargo|pyenv|rbenv|asdf|sdkman|oh-my-zsh|yarn)|[a-z]*conda\d?)\/|\/(?:configure|config\.status|gradlew|mvnw|libtool|activate|\.(?:ba|z)shrc|\.(?:bash_|z)?profile)$/;

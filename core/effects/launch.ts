@@ -1,0 +1,72 @@
+import { BUILTINS } from '@/core/shell/builtins';
+import { type Frame, type Result, SILENT } from '@/core/shell/frame';
+import { DECODED, DOWNLOADED, derivedFrom, display, hasUnknown, hasWildcard, isKnown } from '@/core/shell/marks';
+import type { Machine } from './machine';
+import { basename } from './path';
+import { Process, type Program } from './process';
+import { findProgram } from './programs/registry';
+import { runExecutable } from './scripts';
+import { matchesOf } from './wildcards';
+
+const MAX_SUBCOMMAND_WORDS = 8;
+const MAX_WRAPPER_WORDS = 8;
+
+/** A bare name, as rules and tables know it: `git` for `/usr/bin/git`, `GIT.EXE` or zsh's `=git`. */
+export function programName(word: string, { disk }: Machine): string {
+  return disk.fold(basename(disk.inward(word))).replace(/^=(?=\w)|\.(?:exe|cmd|bat)$/gi, '');
+}
+
+/** An unknown program may be a wrapper, so a known program among its first arguments is taken to run. */
+const UNKNOWN: Program = {
+  run(process) {
+    const { args, machine } = process;
+    const isProgram = (word: string): boolean =>
+      (!word.includes('/') || /^\/.*bin\/[^/]+$/.test(word)) && findProgram(programName(word, machine))?.run !== undefined;
+    const start = args.slice(0, MAX_WRAPPER_WORDS).findIndex(isProgram);
+    if (start < 0 || start === args.length - 1) return undefined;
+    const out = process.exec(args.slice(start));
+    return out.includes(DOWNLOADED) ? DOWNLOADED : undefined;
+  },
+};
+
+/** Tells whether the code came from somewhere that makes running it a finding in itself. */
+export function reportForeignCode(code: string, process: Process): boolean {
+  if (code.includes(DOWNLOADED)) process.emit({ kind: 'run', traits: ['downloaded'], detail: 'with code from the network' });
+  else if (code.includes(DECODED)) process.emit({ kind: 'unknown', operation: 'encoded', detail: 'it runs decoded text' });
+  else return false;
+  return true;
+}
+
+function resolveWord(word: string, frame: Frame, machine: Machine): string {
+  if (!word.includes('/')) return word;
+  const path = machine.absolute(word, frame);
+  return hasWildcard(word) && !hasUnknown(path) ? (matchesOf(path, machine.disk)[0] ?? word) : word;
+}
+
+export function launch([typed = '', ...args]: string[], frame: Frame, machine: Machine): Result {
+  const word = resolveWord(typed, frame, machine);
+  const name = programName(word, machine);
+  const known = findProgram(name);
+  const process = new Process(display(name), args, known ?? {}, frame, machine);
+  if (reportForeignCode(word.charAt(0), process)) return SILENT;
+
+  const { flags, operands } = process.options;
+  machine.emit(
+    {
+      kind: 'run',
+      ...(isKnown(name) && { program: name }),
+      subcommand: operands.slice(0, MAX_SUBCOMMAND_WORDS).map(display),
+      flags: flags.map(display),
+      args: args.map(display),
+    },
+    frame,
+  );
+  if (BUILTINS.has(word)) return SILENT;
+  for (const arg of args) machine.mentioned.add(basename(arg).replace(/\.(?:git|zip|tgz|tar(?:\.\w+)?)$/, ''));
+
+  const fromFile = word.includes('/') || machine.disk.originOf(word) ? runExecutable(word, process) : undefined;
+  if (fromFile !== undefined) return { out: fromFile };
+  const asksForHelp = known && flags.includes('--help');
+  const out = asksForHelp ? undefined : (known ?? UNKNOWN).run?.(process);
+  return { out: out ?? derivedFrom(frame.stdin) };
+}

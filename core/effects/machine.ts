@@ -1,0 +1,143 @@
+import type { Frame, Host, Result } from '@/core/shell/frame';
+import type { Budget } from '@/core/shell/limits';
+import { DOWNLOADED, display, startsUnknown } from '@/core/shell/marks';
+import { hostOf } from './address';
+import { Disk } from './disk';
+import type { Effect } from './effect';
+import type { Facts } from './facts';
+import { type Actor, readPath, writePath } from './file-effects';
+import { launch } from './launch';
+import { basename, isWithin, normalise, resolve } from './path';
+import { Places, type Site } from './places';
+
+const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
+
+export interface Mount {
+  inside: string;
+  /** The absolute path on the machine that started the container. */
+  outside: string;
+}
+
+/** One machine that a call acts on: the developer's, a container or another host. All add to one list of effects. */
+export class Machine implements Host {
+  readonly disk: Disk;
+  readonly places: Places;
+  /** Names that programs have been given so far, any of which may be a folder by now. */
+  readonly mentioned = new Set<string>();
+  private pipes = 0;
+
+  constructor(
+    readonly effects: Effect[],
+    readonly budget: Budget,
+    where: { facts: Facts } | { site: Exclude<Site, 'local'>; parent: Machine; mounts: Mount[] },
+    private readonly origin = 'facts' in where ? undefined : where,
+  ) {
+    this.disk = new Disk('facts' in where ? where.facts : undefined, budget);
+    this.places = new Places(this.disk, origin?.site ?? 'local');
+  }
+
+  emit(effect: Effect, frame: Frame): void {
+    this.budget.spend(0.5);
+    if (frame.span) effect.span ??= frame.span;
+    if (this.origin) effect.traits = [...(effect.traits ?? []), 'remote'];
+    if (frame.script) effect.traits = [...(effect.traits ?? []), 'scripted'];
+    if (effect.traits?.length === 0) delete effect.traits;
+    this.effects.push(effect);
+  }
+
+  /** The shell itself, or a tool, as the cause of file effects. */
+  actor(frame: Frame): Actor {
+    return { machine: this, frame, emit: (effect) => this.emit(effect, frame) };
+  }
+
+  throughMount(path: string): { machine: Machine; path: string } | undefined {
+    const mount = this.origin?.mounts.find(({ inside }) => isWithin(path, inside));
+    if (!mount || !this.origin) return undefined;
+    const outside = mount.outside + path.slice(mount.inside.length);
+    return { machine: this.origin.parent, path: startsUnknown(outside) ? outside : normalise(outside) };
+  }
+
+  environment(name: string): string | undefined {
+    const { home, tmpDir, project } = this.places;
+    switch (name) {
+      case 'HOME':
+      case 'USERPROFILE':
+        return home;
+      case 'TMPDIR':
+      case 'TEMP':
+      case 'TMP':
+        return tmpDir;
+      case 'USER':
+      case 'LOGNAME':
+        return basename(home);
+      case 'CLAUDE_PROJECT_DIR':
+      case 'GEMINI_PROJECT_DIR':
+        return project?.root;
+      case 'XDG_CACHE_HOME':
+        return `${home}/.cache`;
+      case 'XDG_CONFIG_HOME':
+        return `${home}/.config`;
+      case 'CLAUDE_CONFIG_DIR':
+        return `${home}/.claude`;
+      case 'CODEX_HOME':
+        return `${home}/.codex`;
+      case 'KUBECONFIG':
+        return `${home}/.kube/config`;
+      case 'LOCALAPPDATA':
+        return `${home}/AppData/Local`;
+      case 'APPDATA':
+        return `${home}/AppData/Roaming`;
+      case 'SHELL':
+      case 'BASH':
+        return '/bin/bash';
+      default:
+        return undefined;
+    }
+  }
+
+  run(argv: string[], frame: Frame): Result {
+    return launch(argv, frame, this);
+  }
+
+  readFile(path: string, frame: Frame): string {
+    return this.connectsTo(path, frame) ? DOWNLOADED : readPath(path, this.actor(frame));
+  }
+
+  writeFile(path: string, text: string, append: boolean, frame: Frame): void {
+    if (!this.connectsTo(path, frame)) writePath(path, this.actor(frame), { text, operation: append ? 'append' : 'write' });
+  }
+
+  private connectsTo(path: string, frame: Frame): boolean {
+    const address = SOCKET.exec(path)?.[1];
+    if (address) this.emit({ kind: 'network', operation: 'connect', host: hostOf(address) }, frame);
+    return address !== undefined;
+  }
+
+  pipeFile(text: string): string {
+    const path = `/dev/fd/${63 + this.pipes++}`;
+    this.disk.write(path, text);
+    return path;
+  }
+
+  reveal(text: string): string {
+    return this.disk.reveal(text);
+  }
+
+  absolute(path: string, { scope }: Frame): string {
+    if (startsUnknown(path)) return path;
+    this.budget.spendOn(path);
+    const typed = this.disk.inward(path);
+    const { cwd } = scope;
+    if (typed.startsWith('/') || !startsUnknown(cwd)) return resolve(cwd, typed);
+    return `${cwd}/${typed}`;
+  }
+
+  mayExist(path: string): boolean {
+    return !this.disk.facts || display(path) !== path || this.mentioned.has(basename(path)) || this.disk.kind(path) !== undefined;
+  }
+
+  report(problem: 'syntax' | 'fork-bomb', detail: string, frame: Frame): void {
+    if (problem === 'fork-bomb') this.emit({ kind: 'system', operation: problem, detail }, frame);
+    else this.emit({ kind: 'unknown', operation: problem, detail: `it does not parse (${display(detail).slice(0, 80)})` }, frame);
+  }
+}

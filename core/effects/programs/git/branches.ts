@@ -1,0 +1,120 @@
+import { hasUnknown, hasWildcard, NAME, OPAQUE } from '@/core/shell/marks';
+import { basename } from '../../path';
+import type { GitCommands, GitRun } from './git-run';
+
+const FILE_NAME = /\.(?!x$)[a-z]{1,5}$/i;
+
+const withoutRemote = (ref: string): string => ref.replace(/^(?:refs\/remotes\/)?(?:origin|upstream)\//, '');
+
+function track(git: GitRun, branch: string, upstream: string | undefined): void {
+  const tracks = upstream !== undefined && withoutRemote(upstream) !== upstream && !git.options.has('--no-track');
+  git.remember(`branch.${branch}.merge`, tracks ? withoutRemote(upstream) : '');
+}
+
+/** Moving an existing branch elsewhere drops its commits, as deleting it would. */
+function noteReset(git: GitRun, branch: string): void {
+  if (git.checkout?.hasRef(`heads/${branch}`)) git.emit('delete-branch', { branch });
+}
+
+function switchBranch(git: GitRun): void {
+  const { options, operands, checkout, scope } = git;
+  const created = options.value('-b -B -c -C --orphan --create --force-create');
+  const target = operands[0] === '-' || operands[0] === '@{-1}' ? (checkout?.previousBranch(scope) ?? OPAQUE) : operands[0];
+  if (created !== undefined) {
+    if (options.has('-B -C --force-create') && !(target === undefined && git.branches.includes(created))) noteReset(git, created);
+    track(git, created, target);
+    checkout?.switchTo(created, scope);
+  } else if (options.has('--detach -d')) checkout?.switchTo('', scope);
+  else if (target !== undefined && target !== 'HEAD') checkout?.switchTo(options.has('-t --track') ? withoutRemote(target) : target, scope);
+}
+
+function namesFiles(git: GitRun): boolean {
+  const { options, operands, checkout, process } = git;
+  if (options.has('-b -B --orphan')) return false;
+  if (options.has('-p --patch --pathspec-from-file') || operands.length > Math.min(options.dashes ?? 1, 1)) return true;
+  const [word] = operands;
+  if (word === undefined || hasUnknown(word) || checkout?.hasRef(`heads/${word}`) || checkout?.hasRef(`remotes/origin/${word}`)) return false;
+  return hasWildcard(word) || /^[.:]|\*|\/$/.test(word) || process.kindOf(word) !== undefined || FILE_NAME.test(word);
+}
+
+function branch(git: GitRun): string | undefined {
+  const { options, operands } = git;
+  if (options.has('--show-current')) return git.branches.length === 1 ? `${git.branches[0]}\n` : NAME;
+  const forced = options.has('-f --force');
+  if (options.has('-D') || (forced && options.has('-d --delete'))) {
+    if (!options.has('-r --remotes')) for (const name of operands.length > 0 ? operands : [undefined]) git.emit('delete-branch', { branch: name });
+  } else if (options.has('-m -M --move')) {
+    const name = operands.at(-1) ?? '';
+    if ((forced || options.has('-M')) && !git.branches.includes(name) && operands.length > 1) noteReset(git, name);
+    if (operands.length === 1 || git.branches.includes(operands[0] ?? '')) git.checkout?.switchTo(name, git.scope);
+  } else if (forced && operands[0]) noteReset(git, operands[0]);
+  const upstream = options.value('-u --set-upstream-to');
+  if (upstream) track(git, operands[0] ?? git.branches[0] ?? '', upstream);
+  return NAME;
+}
+
+function worktree(git: GitRun): void {
+  const { options, process, checkout } = git;
+  const [action, folder = '', start] = git.operands;
+  if (action === 'remove' && options.has('-f --force')) git.emit('discard', { detail: 'it removes a worktree with its changes' });
+  if (action !== 'add') return;
+  const added = process.machine.places.addCheckout(process.machine.disk.realPath(process.absolute(folder)), checkout);
+  added.switchTo(options.has('--detach -d') ? '' : (options.value('-b -B') ?? start ?? basename(folder)), git.scope);
+}
+
+function revParse(git: GitRun): string | undefined {
+  const { options, operands, checkout, branches } = git;
+  if (options.has('--show-toplevel')) return checkout && `${checkout.root}\n`;
+  if (options.has('--git-dir --absolute-git-dir --git-common-dir')) return checkout && `${checkout.gitDir}\n`;
+  if (options.has('--git-path')) return checkout && `${checkout.gitDir}/${operands[0]}\n`;
+  if (!options.has('--abbrev-ref --symbolic-full-name') && git.name === 'rev-parse') return NAME;
+  if (operands[0]?.endsWith('origin/HEAD')) {
+    const main = checkout?.hasRef('heads/master') ? 'master' : 'main';
+    return `${options.has('--short --abbrev-ref') ? '' : 'refs/remotes/'}origin/${main}\n`;
+  }
+  if (operands[0] !== 'HEAD' || branches.length !== 1) return NAME;
+  return `${options.has('--short --abbrev-ref') ? '' : 'refs/heads/'}${branches[0]}\n`;
+}
+
+export const BRANCH_COMMANDS: GitCommands = {
+  checkout: {
+    values: '-b -B --orphan --conflict --pathspec-from-file',
+    long: '--force --patch --detach --track --ours --theirs',
+    run(git) {
+      const overwrites = namesFiles(git);
+      // Picking a side is how a conflict is resolved.
+      if ((overwrites && !git.options.has('--ours --theirs')) || git.options.has('-f --force')) git.emit('discard');
+      if (!overwrites) switchBranch(git);
+    },
+  },
+  switch: {
+    values: '-c -C --create --force-create --orphan',
+    long: '--force --discard-changes --detach --track',
+    run(git) {
+      if (git.options.has('-f --force --discard-changes')) git.emit('discard');
+      switchBranch(git);
+    },
+  },
+  branch: { values: '-u --set-upstream-to --sort --format', long: '--delete --force --move --show-current --remotes', run: branch },
+  worktree: { values: '-b -B --reason', long: '--force --detach', run: worktree },
+  'rev-parse symbolic-ref': { run: revParse },
+  init: {
+    values: '-b --initial-branch --template',
+    run({ process, operands, options, scope }) {
+      const root = process.machine.disk.realPath(process.absolute(operands[0] ?? '.'));
+      if (process.machine.disk.kind(`${root}/.git`)) return;
+      process.machine.places.addCheckout(root).switchTo(options.value('-b --initial-branch') ?? NAME, scope);
+    },
+  },
+  config: {
+    values: '-f --file --type',
+    run(git) {
+      const [key, value] = git.operands[0] === 'set' ? git.operands.slice(1) : git.operands;
+      const file = git.options.value('-f --file');
+      if (file !== undefined && value === undefined) git.process.read(file);
+      if (key === undefined || value === undefined) return;
+      git.remember(key, value);
+      if (key.toLowerCase() === 'core.hookspath' && /^(?:\/dev\/null)?$/.test(value)) git.emit('skip-hooks');
+    },
+  },
+};

@@ -1,0 +1,87 @@
+import { hasUnknown, hasWildcard, NAME } from '@/core/shell/marks';
+import { isRemote } from '../../address';
+import { basename } from '../../path';
+import type { Trait } from '../../vocabulary';
+import type { GitCommands, GitRun } from './git-run';
+
+const shortName = (ref: string): string => ref.replace(/^(?:refs\/)?heads\//, '');
+
+function connect(git: GitRun, remote: string, operation: 'fetch' | 'upload'): void {
+  const url = isRemote(remote) ? remote : git.setting(`remote.${remote}.url`);
+  if (url && isRemote(url)) git.process.connect(url, operation);
+}
+
+/** The usual names are included for a repository that cannot be seen. */
+function allBranches({ checkout, process }: GitRun): string[] {
+  if (!checkout) return ['main', 'master'];
+  const { disk } = process.machine;
+  const heads = `${checkout.commonDir}/refs/heads`;
+  const loose = disk.list(heads).flatMap((name) => {
+    const inside = disk.list(`${heads}/${name}`);
+    return inside.length > 0 ? inside.map((each) => `${name}/${each}`) : [name];
+  });
+  const packed = disk.textOnDisk(`${checkout.commonDir}/packed-refs`)?.match(/(?<= refs\/heads\/).+/g) ?? [];
+  return [...new Set([...loose, ...packed])];
+}
+
+const upstreamOf = (git: GitRun, branch: string): string => shortName(git.setting(`branch.${branch}.merge`) || branch);
+
+function defaultRefspecs(git: GitRun, remote: string): string[] {
+  if (git.options.has('--all --branches --mirror')) return [':'];
+  if (git.options.has('--tags')) return [];
+  const configured = git.setting(`remote.${remote}.push`);
+  if (configured) return [configured];
+  const mode = git.setting('push.default');
+  if (mode === 'matching') return [':'];
+  return git.branches.length === 0 ? [NAME] : git.branches.map((branch) => `HEAD:${mode === 'current' ? branch : upstreamOf(git, branch)}`);
+}
+
+/** The remote branches that a refspec reaches. A tag, or a name that is not known, is `undefined`. */
+function destinationsOf(git: GitRun, refspec: string): (string | undefined)[] {
+  const [source = '', given] = refspec.replace(/^\+/, '').split(':');
+  const destination = shortName(given || source);
+  if (destination === '' || destination === '*' || (destination.length === 1 && hasWildcard(destination))) return allBranches(git);
+  if (destination.startsWith('refs/') || hasUnknown(destination) || destination === NAME) return [undefined];
+  const names = /^(?:HEAD|@)$/.test(destination) ? git.branches : [destination];
+  const followsUpstream = !given && /^(?:upstream|tracking)$/.test(git.setting('push.default') ?? '');
+  return names.length === 0 ? [undefined] : names.map((name) => (followsUpstream ? upstreamOf(git, name) : name));
+}
+
+function push(git: GitRun, operands = git.operands): void {
+  const { options } = git;
+  const [remote = options.value('--repo') ?? 'origin', ...given] = operands;
+  if (options.has('-n --dry-run')) return;
+  connect(git, remote, 'upload');
+  git.noteSkippedHooks();
+  const named = given.map((word, index) => (given[index - 1] === 'tag' ? `refs/tags/${word}` : word)).filter((word) => word !== 'tag');
+  const refspecs = named.length > 0 ? named : defaultRefspecs(git, remote);
+  for (const refspec of refspecs.length > 0 ? refspecs : ['refs/tags/*']) {
+    const traits: Trait[] = [];
+    if (options.has('-f --force --mirror') || refspec.startsWith('+')) traits.push('force');
+    else if (options.has('--force-with-lease')) traits.push('lease');
+    if (options.has('-d --delete') || /^:./.test(refspec)) traits.push('delete');
+    for (const branch of destinationsOf(git, refspec)) git.emit('push', { branch, traits });
+  }
+}
+
+export const REMOTE_COMMANDS: GitCommands = {
+  'push send-pack': {
+    values: '-o --push-option --repo --receive-pack --exec',
+    long: '--force --force-with-lease --force-if-includes --delete --dry-run --mirror --all --tags --no-verify --follow-tags',
+    run: push,
+  },
+  subtree: { values: '-P --prefix -m', run: (git) => (git.operands[0] === 'push' ? push(git, git.operands.slice(1)) : undefined) },
+  'fetch pull ls-remote': { values: '--depth -j -s -X', run: (git) => connect(git, git.operands[0] ?? 'origin', 'fetch') },
+  clone: {
+    values: '-b --branch --depth -o --origin -c --config --filter --reference -j',
+    run(git) {
+      const { process, operands, options } = git;
+      const [url = '', folder = basename(url).replace(/\.git$/, '')] = operands;
+      connect(git, url, 'fetch');
+      const root = process.machine.disk.realPath(process.absolute(folder));
+      if (process.machine.disk.kind(`${root}/.git`)) return;
+      // A fresh clone is on the remote's default branch, which is nearly always this one.
+      process.machine.places.addCheckout(root).switchTo(options.value('-b --branch') ?? 'main', git.scope);
+    },
+  },
+};

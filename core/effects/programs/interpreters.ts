@@ -1,0 +1,83 @@
+import { DOWNLOADED, derivedFrom } from '@/core/shell/marks';
+import type { Language } from '../inline/tokens';
+import { runInline } from '../inline/run-inline';
+import { reportForeignCode } from '../launch';
+import { basename } from '../path';
+import type { Family, Process, Program } from '../process';
+import { loadScript } from '../scripts';
+import { nodeManager } from './packages';
+import { findProgram } from './registry';
+
+/** Runs the file that is the first operand, or else standard input. */
+function runFile(language: Language, process: Process, [file = '-', ...args]: string[]): void {
+  if (/^https?:/.test(file)) {
+    reportForeignCode(DOWNLOADED, process);
+    return;
+  }
+  // A framework's own command, such as `manage.py` or `artisan`, is known better by its table than by its text.
+  if (/^(?:manage\.py|artisan|console|rails|rake|ace|handrail\.cjs)$|node_modules\/\.bin\//.test(file.includes('node_modules') ? file : basename(file))) {
+    process.exec([basename(file), ...args]);
+    return;
+  }
+  const script = loadScript(file, process);
+  if (script) runInline(language, script.code, process, { ...script, args: [file, ...args], stdin: file === '-' ? '' : process.stdin });
+}
+
+function interpreter(language: Language, codeFlags: string, others = '', attached = ''): Program {
+  return {
+    values: `${codeFlags} ${others}`,
+    attached,
+    leading: true,
+    run(process) {
+      const { options, operands } = process;
+      const code = options.values(codeFlags);
+      if (options.has('--version --check') || (language !== 'python' && options.has('-c') && code.length === 0)) return undefined;
+      if (code.length === 0) runFile(language, process, operands);
+      else runInline(language, process.machine.reveal(code.join('\n')), process, { args: ['-', ...operands], stdin: process.stdin });
+
+      const isFilter = (language === 'perl' || language === 'ruby') && options.has('-n -p -i');
+      if (!isFilter) return undefined;
+      const files = operands.slice(code.length > 0 ? 0 : 1);
+      const text = derivedFrom(process.input(files, options.has('-i') ? 'use' : 'read'));
+      if (options.has('-i')) for (const file of files) process.write(file, { operation: 'edit', text, added: code.join('\n') });
+      return text;
+    },
+  };
+}
+
+const python = interpreter('python', '-c', '-W -X');
+const node = interpreter(
+  'javascript',
+  '-e -p -pe --eval --print',
+  '-r --require --import --loader --env-file --input-type --conditions --tsconfig --project',
+);
+
+function pythonOrModule(process: Process): ReturnType<NonNullable<Program['run']>> {
+  const { args, operands } = process;
+  const at = args.findIndex((arg) => /^-[A-Za-z]{0,3}m/.test(arg));
+  if (at < 0 || at > args.length - operands.length || process.options.has('-c')) return python.run?.(process);
+  const attached = args[at]?.replace(/^-[A-Za-z]*?m/, '');
+  const [name = '', ...rest] = attached ? [attached, ...args.slice(at + 1)] : args.slice(at + 1);
+  const program = { 'json.tool': 'nl', django: 'django-admin' }[name] ?? name;
+  return typeof program === 'string' && findProgram(program) ? process.exec([program, ...rest]) : undefined;
+}
+
+/** Deno and Bun are a runtime and a package manager in one. */
+function runtime(process: Process): ReturnType<NonNullable<Program['run']>> {
+  const [command = '', ...rest] = process.operands;
+  const own = process.with(rest, { leading: true }).operands;
+  const isFile = (word = ''): boolean => /\.[cm]?[jt]sx?$|^https?:|^-$/.test(word);
+  if (command === 'eval') return runInline('javascript', own[0] ?? '', process, { stdin: process.stdin });
+  if (command === 'run' && isFile(own[0])) return runFile('javascript', process, own);
+  return command === '' || isFile(command) || process.options.has('-e -p --eval --print') ? node.run?.(process) : nodeManager(process);
+}
+
+export const INTERPRETERS: Family = {
+  'python pypy py ipython': { ...python, run: pythonOrModule },
+  'node nodejs tsx ts-node zx vite-node': node,
+  'deno bun': { ...node, values: `${node.values} --cwd --filter`, run: runtime },
+  perl: interpreter('perl', '-e -E', '-I', '-i -M -m -F -x -C'),
+  'ruby jruby': interpreter('ruby', '-e', '-r -I -C', '-i -F'),
+  php: interpreter('php', '-r', '-d -S -t'),
+  'lua luajit Rscript rscript osascript julia': interpreter('ruby', '-e'),
+};

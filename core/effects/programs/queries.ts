@@ -1,0 +1,38 @@
+import type { Process } from '../process';
+import type { Operation } from '../vocabulary';
+
+/** Strings, quoted names and comments. An unclosed one runs to the end, which keeps the scan linear. */
+const SQL_NOISE = /'[^']*(?:'|$)|"[^"]*(?:"|$)|`[^`]*(?:`|$)|--[^\n]*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g;
+const STATEMENT_START = /;|\$\w*\$|\b(?:begin|then|loop)\b|^go$|^[.\\][^\n]*|\/\*!\d*/gim;
+
+const STATEMENTS: [RegExp, Operation<'data'>][] = [
+  [/^drop (?!temp(?:orary)? )\w+/, 'drop'],
+  [/^alter table .* drop (?!constraint|default|not null|index|key|foreign|primary|check|identity|expression)\w+/, 'drop'],
+  [/^truncate\b/, 'truncate'],
+  [/^delete from \S+(?: where (?:1 ?= ?1|true|1))?$/, 'truncate'],
+];
+
+const DOCUMENT_CALLS: [RegExp, Operation<'data'>][] = [
+  [/\.(dropDatabase|drop)\s*\(|\b(dropDatabase)\s*:/, 'drop'],
+  [/\.(deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)/, 'truncate'],
+];
+
+export function runQuery(sql: string, process: Process): void {
+  process.machine.budget.spendOn(sql);
+  // Text that a procedure executes is a statement too.
+  const opened = sql.replace(/\bexec(?:ute)?(?: immediate| format)?[ (]{1,4}'([^']{0,256})'/gi, ';$1;');
+  const bare = opened.replace(SQL_NOISE, (noise) => (/^['"`]/.test(noise) ? 'x' : ' '));
+  for (const statement of bare.split(STATEMENT_START)) {
+    const words = statement.trim().slice(0, 512).replace(/\s+/g, ' ').toLowerCase();
+    const operation = STATEMENTS.find(([pattern]) => pattern.test(words))?.[1];
+    if (operation) process.harmData(operation, words.split(' ', 2).join(' ').toUpperCase());
+  }
+}
+
+export function runDocumentQuery(code: string, process: Process): void {
+  const bare = code.replace(/'[^'\n]*'|"[^"\n]*"|\/\/.*/g, 'x');
+  for (const [pattern, operation] of DOCUMENT_CALLS) {
+    const found = pattern.exec(bare);
+    if (found) process.harmData(operation, found[1] ?? found[2] ?? '');
+  }
+}

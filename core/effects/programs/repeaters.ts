@@ -1,0 +1,73 @@
+import { OPAQUE, toPattern } from '@/core/shell/marks';
+import { decodeEscapes } from '@/core/shell/printing';
+import { quote } from '@/core/shell/quote';
+import type { Family, Process, Program } from '../process';
+
+function itemsOf(text: string, byLine: boolean, delimiter?: string): string[] {
+  if (delimiter) return text.split(decodeEscapes(delimiter)).map((item) => item.trim()).filter(Boolean);
+  if (byLine) return text.split(/[\n\0]/).map((line) => line.trim()).filter(Boolean);
+  return (text.match(/(?:"[^"\n]*"|'[^'\n]*'|[^\s\0])+/g) ?? []).map((item) => item.replace(/["']/g, ''));
+}
+
+function xargs(process: Process): string {
+  const { options, operands } = process;
+  const command = operands.length > 0 ? operands : ['echo'];
+  const token = options.value('-I -i -J --replace') ?? (options.has('-i --replace') ? '{}' : undefined);
+  const text = process.input(options.values('-a --arg-file'));
+  const items = itemsOf(text, token !== undefined || options.has('-0 --null'), options.value('-d --delimiter'));
+  const run = (argv: string[]): string => process.exec(argv, { stdin: '' });
+  if (token) return [...new Set(items)].map((item) => run(command.map((word) => word.replaceAll(token, () => item)))).join('');
+  if (options.value('-n -L --max-args') === '1') return [...new Set(items)].map((item) => run([...command, item])).join('');
+  return run([...command, ...items]);
+}
+
+function parallel(process: Process): string {
+  const { operands, options } = process;
+  const split = operands.findIndex((word) => /^::::?\+?$/.test(word));
+  const words = split < 0 ? operands : operands.slice(0, split);
+  const listed = operands.slice(split + 1).filter((word) => !word.startsWith(':::'));
+  const fromFiles = operands[split] === '::::' ? listed : options.values('-a --arg-file');
+  const items = split < 0 || fromFiles.length > 0 ? itemsOf(process.input(fromFiles), true) : listed;
+  const token = options.value('-I') ?? '{}';
+  const template = words.join(' ').replace(/\{(?:\d|\.|\/|\/\.|\/\/)\}/g, token);
+  const commandFor = (item: string): string => {
+    if (template === '') return item;
+    return template.includes(token) ? template.replaceAll(token, () => quote(item)) : `${template} ${quote(item)}`;
+  };
+  return [...new Set(items)].map((item) => process.shell(commandFor(item), { stdin: '' })).join('');
+}
+
+/** Each operand is a command line of its own. */
+const eachOperand = (values: string): Program => ({
+  values,
+  run(process) {
+    for (const command of process.operands) process.shell(command.replace(/^(npm|pnpm|yarn):/, '$1 run '));
+  },
+});
+
+/** Programs that run a command many times, or build commands from their input. */
+export const REPEATERS: Family = {
+  xargs: {
+    values: '-I -J -n -L -P -s -d -a -E -R -S --max-args --max-procs --delimiter --arg-file --max-chars',
+    attached: '-i -l -e',
+    leading: true,
+    run: xargs,
+  },
+  parallel: { values: '-j -P -n -N -I -a -S --jobs --arg-file --halt --joblog --timeout --delay --colsep', leading: true, run: parallel },
+  watch: {
+    values: '-n --interval',
+    leading: true,
+    run: (process) => (process.options.has('-x --exec') ? process.exec(process.operands) : process.shell(process.operands.join(' '))),
+  },
+  'entr watchexec': {
+    values: '-e -w -i -f --exts --watch --ignore --filter',
+    leading: true,
+    run(process) {
+      const words = process.operands.map((word) => (word === '/_' ? toPattern(process.stdin ?? OPAQUE).trim() : word));
+      return words.length === 1 ? process.shell(words[0] ?? '') : process.exec(words);
+    },
+  },
+  nodemon: { values: '-x --exec -w --watch -e --ext', run: (process) => process.shell(process.options.value('-x --exec') ?? '') },
+  concurrently: eachOperand('-n -c -p -m -s --names --prefix --prefix-colors --success'),
+  hyperfine: eachOperand('-w -r -m -M -n -p -s -c --warmup --runs --min-runs --max-runs --prepare --setup --cleanup --export-json --export-markdown'),
+};

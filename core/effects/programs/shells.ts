@@ -1,0 +1,48 @@
+import { nested } from '@/core/shell/frame';
+import { runText } from '@/core/shell/interpret';
+import { ARGUMENTS } from '@/core/shell/scope';
+import { reportForeignCode } from '../launch';
+import type { Family, Process } from '../process';
+import { loadScript } from '../scripts';
+
+function shell(process: Process): string | undefined {
+  const { options } = process;
+  const operands = process.operands.filter((word, index) => index > 0 || !/^[-+]\w*$/.test(word));
+  if (options.has('-n --version')) return undefined;
+  const strict = options.has('-e') ? 'set -e\n' : '';
+  if (options.has('-c --command')) return process.shell(strict + (operands[0] ?? ''), { args: operands.slice(1) });
+
+  const readsInput = options.has('-s') || operands.length === 0;
+  const script = loadScript(readsInput ? '-' : (operands[0] ?? ''), process);
+  if (!script) return undefined;
+  const args = readsInput ? ['sh', ...operands] : operands;
+  return process.shell(strict + script.code, { ...script, args, ...(readsInput && { stdin: '' }) });
+}
+
+/** Runs the file in the calling shell. */
+function source(process: Process): string | undefined {
+  const [file = '', ...args] = process.args;
+  const loaded = loadScript(file, process);
+  if (!loaded) return undefined;
+  const { scope } = process.frame;
+  const saved = [ARGUMENTS, 'BASH_SOURCE'].map((name) => [name, scope.alternatives(name)] as const);
+  scope.set('BASH_SOURCE', file);
+  if (args.length > 0) scope.set(ARGUMENTS, args);
+  const { out } = runText(loaded.code, nested(process.frame, { script: loaded.script, calls: loaded.calls }));
+  for (const [name, values] of saved) scope.restore(name, values);
+  if (scope.ended === 'return') scope.ended = undefined;
+  return out;
+}
+
+export const SHELLS: Family = {
+  'sh bash dash zsh ksh mksh ash yash rbash fish csh tcsh': { values: '-o -O --rcfile --init-file', leading: true, run: shell },
+  'source .': { leading: true, run: source },
+  'pwsh powershell cmd': {
+    words: true,
+    run(process) {
+      const hasCode = process.args.some((arg) => !/^--?(?:v|version|help|\?)$/i.test(arg)) || process.stdin !== undefined;
+      if (!hasCode || reportForeignCode(process.stdin ?? '', process)) return;
+      process.emit({ kind: 'unknown', operation: 'dialect', detail: `it is ${process.program} text` });
+    },
+  },
+};

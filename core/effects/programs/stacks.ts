@@ -1,0 +1,35 @@
+import { MACHINE } from '@/core/shell/scope';
+import type { Family, Process } from '../process';
+import { runQuery } from './queries';
+import { harm, harmful, says } from './subcommands';
+
+function terraform(process: Process): void {
+  const { options, operands, frame } = process;
+  const destroys = options.isOn('-destroy --destroy');
+  const planFile = options.value('-out --out');
+  if (destroys && planFile) frame.scope.set(`${MACHINE}destroy-plan ${planFile}`, 'yes');
+  const appliesSuchAPlan = frame.scope.text(`${MACHINE}destroy-plan ${operands.at(-1)}`) !== undefined;
+  harm(process, 'destroy', says(process, '(?:run-all |run )?destroy(?:-all)?|workspace delete'));
+  harm(process, 'destroy', (destroys || appliesSuchAPlan) && says(process, '(?:run-all |run )?apply') && 'apply -destroy');
+}
+
+function wrangler(process: Process): void {
+  harm(process, 'destroy', says(process, 'delete|(?:d1|r2 bucket|kv[: ]namespace|pages project|queues) delete'));
+  if (!says(process, 'd1 execute')) return;
+  const files = process.options.values('--file').map((file) => process.load(file));
+  runQuery([...process.options.values('--command'), ...files].join(';'), process);
+}
+
+/** Infrastructure as code, and hosting platforms. */
+export const STACKS: Family = {
+  'terraform tofu terragrunt tf': { words: true, values: '-out -var -var-file -target --working-dir', run: terraform },
+  pulumi: harmful('destroy', 'destroy|down|dn|stack rm', { values: '-s -C --stack --cwd' }),
+  'cdk aws-cdk cdktf cdklocal vagrant': harmful('destroy', 'destroy', { values: '--profile --app -a -c --context' }),
+  'serverless sls sst': harmful('destroy', 'remove', { values: '-s --stage' }),
+  'sam amplify azd eb': harmful('destroy', 'delete|down|terminate'),
+  heroku: harmful('destroy', '(?:apps:|addons:)?destroy|apps:delete|pg:reset', { values: '-a --app' }),
+  'fly flyctl': harmful('destroy', '(?:(?:apps?|volumes?|vol|postgres|pg|mpg) )?(?:destroy|delete)', { values: '-a --app' }),
+  vercel: harmful('destroy', 'remove|rm|projects? (?:rm|remove)'),
+  'netlify firebase railway': harmful('destroy', '(?:sites|firestore|firestore:databases):delete|database:remove|(?:volume )?delete', { values: '--project' }),
+  wrangler: { values: '--command --file', run: wrangler },
+};

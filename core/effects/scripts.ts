@@ -1,0 +1,52 @@
+import type { Frame } from '@/core/shell/frame';
+import { LimitReached, MAX_COMMAND_LENGTH } from '@/core/shell/limits';
+import { DECODED, DOWNLOADED, isKnown, OPAQUE } from '@/core/shell/marks';
+import { INSTALLED_SCRIPT, STREAM } from './known-folders';
+import { reportForeignCode } from './launch';
+import { basename } from './path';
+import type { Process } from './process';
+
+export type Script = { code: string } & Pick<Frame, 'script' | 'calls'>;
+
+/** Whether the text is foreign as a whole, as opposed to the caller's own code with a fetched value in it. */
+export function isForeign(code: string): boolean {
+  return new RegExp(`^[ \\t]*[${DOWNLOADED}${DECODED}]+[ \\t]*$`, 'm').test(code);
+}
+
+/** The code in a file that is about to run, or nothing if it is an installed program or is already being followed. */
+export function loadScript(word: string, process: Process): Script | undefined {
+  const { disk, places } = process.machine;
+  const contents = process.read(word, 'use');
+  const origin = disk.originOf(contents);
+  if (origin && (INSTALLED_SCRIPT.test(origin) || places.placeOf(origin).includes('system'))) return undefined;
+  const run = [origin ?? word, ...process.args].join(' ');
+  if (process.frame.calls?.has(run)) return undefined;
+
+  const code = disk.reveal(contents);
+  if (origin && code === OPAQUE && /\.(?:ba|z)?sh$/.test(origin) && disk.kindOnDisk(origin) === 'file') {
+    throw new LimitReached(`${basename(origin)} is unreadable, or over the limit of ${MAX_COMMAND_LENGTH / 1024} KB`);
+  }
+  if (isForeign(code)) reportForeignCode(code, process);
+  if (isForeign(code) || code === OPAQUE || code.includes('\0')) return undefined;
+  const isStream = word === '-' || STREAM.test(word);
+  return { code: code.replaceAll('\r\n', '\n'), script: origin ? 'on-disk' : isStream ? process.frame.script : 'written', calls: new Map(process.frame.calls).set(run, 0) };
+}
+
+/** Follows a program given by its path. Gives nothing if it should be judged by its name instead. */
+export function runExecutable(word: string, process: Process): string | undefined {
+  const { disk, places } = process.machine;
+  if (disk.originOf(word)) return process.shell(word);
+  const path = disk.realPath(process.absolute(word));
+  const contents = disk.contents(path);
+  if (contents.includes(DOWNLOADED) && isForeign(contents)) return reportForeignCode(contents, process) ? OPAQUE : undefined;
+
+  const origin = disk.originOf(contents);
+  if (origin && (INSTALLED_SCRIPT.test(origin) || places.placeOf(origin).includes('system'))) {
+    const renamed = basename(origin) !== basename(word) && (disk.isWritten(path) || !places.placeOf(process.absolute(word)).includes('system'));
+    return renamed && !INSTALLED_SCRIPT.test(origin) ? process.exec([basename(origin), ...process.args]) : undefined;
+  }
+  const code = disk.reveal(contents);
+  if ((code.length === 1 && !isKnown(code) && !/\.(?:ba|z)?sh$/.test(path)) || code.includes('\0')) return undefined;
+  const interpreter = /^#![ \t]*(\S.*)/.exec(code)?.[1]?.trim().split(/\s+/) ?? ['sh'];
+  return process.exec([basename(interpreter[0] ?? ''), ...interpreter.slice(1), word, ...process.args]);
+}

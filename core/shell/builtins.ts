@@ -1,0 +1,152 @@
+import { homeOf } from './expand';
+import { type Frame, nested, type Result, SILENT } from './frame';
+import { runText } from './interpret';
+import { derivedFrom, hasUnknown, OPAQUE, UNSET } from './marks';
+import { lookUp } from './parameters';
+import { echo, printf } from './printing';
+import { ARGUMENTS, CWD, type Scope } from './scope';
+import { runTest } from './tests';
+
+type Builtin = (args: string[], frame: Frame) => Result;
+
+const FOLDER_STACK = '.folders';
+
+export const DECLARERS: ReadonlySet<string> = new Set(['export', 'local', 'declare', 'typeset', 'readonly']);
+
+const operandsOf = (args: string[]): string[] => args.filter((arg) => !/^-./.test(arg));
+
+/** Applies what `export`, `local` and their kin say about a variable, apart from its value. */
+export function declare(builtin: string, name: string, args: string[], { scope, hidden, host }: Frame): void {
+  host.budget.spend(scope.exported.size / 32);
+  if (builtin === 'export' || args.includes('-x')) scope.export(name);
+  else if (builtin !== 'readonly' && hidden && !hidden.has(name)) hidden.set(name, scope.alternatives(name));
+}
+
+function declarer(builtin: string): Builtin {
+  return (args, frame) => {
+    for (const arg of operandsOf(args)) {
+      const [, name, value] = /^(\w+)(?:=(.*))?$/s.exec(arg) ?? [];
+      if (!name) continue;
+      declare(builtin, name, args.slice(0, 3), frame);
+      if (value !== undefined && value !== frame.scope.text(name)) frame.scope.set(name, value);
+    }
+    return SILENT;
+  };
+}
+
+function changeFolder(target: string, frame: Frame): Result {
+  const { scope, host } = frame;
+  const path = host.absolute(target === '-' ? homeOf('-', frame) : target, frame);
+  if (!host.mayExist(path)) scope.cwdIfFailed ??= scope.cwd;
+  scope.set('OLDPWD', scope.cwd);
+  scope.set(CWD, path);
+  return SILENT;
+}
+
+const read: Builtin = (args, { scope, stdin }) => {
+  const names = args.filter((arg, index) => /^\w+$/.test(arg) && !/^-\w*[dnNptui]$/.test(args[index - 1] ?? ''));
+  const line = (stdin ?? UNSET).split('\n', 1)[0] ?? '';
+  const separators = scope.text('IFS') ?? ' \t';
+  const words = separators ? line.trim().split(separators.includes(' ') ? /\s+/ : separators.charAt(0)) : [line];
+  for (const [index, name] of (names.length > 0 ? names : ['REPLY']).entries()) {
+    const value = index >= names.length - 1 ? words.slice(index).join(separators.charAt(0)) : words[index];
+    if (args.some((arg) => /^-\w*a$/.test(arg))) scope.set(name, words);
+    else scope.set(name, value || (hasUnknown(line) ? derivedFrom(line) : ''));
+  }
+  return { out: '', status: 'maybe' };
+};
+
+const mapfile: Builtin = (args, { scope, stdin = OPAQUE }) => {
+  scope.set(operandsOf(args).at(-1) ?? 'MAPFILE', stdin.split(/[\n\0]/).filter(Boolean));
+  return SILENT;
+};
+
+const set: Builtin = (args, { scope }) => {
+  const dashes = args.indexOf('--');
+  const options = dashes < 0 ? args : args.slice(0, dashes);
+  if (options.some((arg) => /^-\w*e/.test(arg) || arg === 'errexit')) scope.exitsOnError = true;
+  if (options.some((arg) => /^\+\w*e/.test(arg))) scope.exitsOnError = false;
+  if (dashes >= 0 || /^[^-+]/.test(args[0] ?? '')) scope.set(ARGUMENTS, args.slice(dashes + 1));
+  return SILENT;
+};
+
+const ending =
+  (reason: Scope['ended']): Builtin =>
+  (_args, { scope }) => {
+    scope.ended ??= reason;
+    return SILENT;
+  };
+
+/** Makes a builtin from a change that prints nothing. */
+const silently =
+  (change: (args: string[], frame: Frame) => void): Builtin =>
+  (args, frame) => {
+    change(args, frame);
+    return SILENT;
+  };
+
+const cd: Builtin = (args, frame) => changeFolder(operandsOf(args)[0] ?? homeOf('', frame), frame);
+
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
+  Object.entries<Builtin>({
+    ...Object.fromEntries([...DECLARERS].map((name) => [name, declarer(name)])),
+    cd,
+    chdir: cd,
+    pushd(args, frame) {
+      frame.scope.set(FOLDER_STACK, [frame.scope.cwd, ...(frame.scope.get(FOLDER_STACK) ?? []).slice(0, 64)]);
+      return changeFolder(operandsOf(args)[0] ?? OPAQUE, frame);
+    },
+    popd: silently((_args, { scope }) => {
+      const [top, ...rest] = scope.get(FOLDER_STACK) ?? [];
+      if (top) scope.set(CWD, top);
+      scope.set(FOLDER_STACK, rest);
+    }),
+    pwd: (_args, { scope }) => ({ out: `${scope.cwd}\n` }),
+    echo: (args) => ({ out: echo(args) }),
+    print: (args) => ({ out: echo(operandsOf(args)) }),
+    printf(args, { scope }) {
+      if (args[0] !== '-v') return { out: printf(args[0] === '--' ? args.slice(1) : args) };
+      scope.set(args[1] ?? '', printf(args.slice(2)));
+      return SILENT;
+    },
+    read,
+    mapfile,
+    readarray: mapfile,
+    set,
+    shift: silently((args, frame) => {
+      const given = lookUp(ARGUMENTS, frame);
+      if (given[0] !== UNSET) frame.scope.set(ARGUMENTS, given.slice(Number(args[0] ?? 1) || 1));
+    }),
+    getopts(args, { scope }) {
+      scope.set(args[1] ?? '', OPAQUE);
+      scope.set('OPTARG', OPAQUE);
+      return { out: '', status: scope.get(ARGUMENTS)?.some((arg) => arg.startsWith('-')) === false ? 'false' : 'maybe' };
+    },
+    unset: silently((args, { scope }) => {
+      for (const name of operandsOf(args)) {
+        if (name === 'IFS') scope.restore(name, undefined);
+        else scope.set(name, []);
+      }
+    }),
+    alias: silently((args, { scope }) => {
+      for (const arg of args) {
+        const equals = arg.indexOf('=');
+        if (equals > 0) scope.set(`alias ${arg.slice(0, equals)}`, arg.slice(equals + 1));
+      }
+    }),
+    trap: silently((args, { scope }) => {
+      const [handler, signal] = operandsOf(args);
+      if (handler && signal && handler !== '-' && !scope.traps.includes(handler)) scope.traps = [...scope.traps, handler];
+    }),
+    eval: (args, frame) => runText(frame.host.reveal(args.join(' ')), nested(frame)),
+    test: runTest,
+    '[': (args, frame) => runTest(args.slice(0, -1), frame),
+    true: () => ({ out: '', status: 'true' }),
+    ':': () => ({ out: '', status: 'true' }),
+    false: () => ({ out: '', status: 'false' }),
+    exit: ending('exit'),
+    return: ending('return'),
+    break: ending('loop'),
+    continue: ending('loop'),
+  }),
+);

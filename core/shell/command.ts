@@ -1,0 +1,102 @@
+import { BUILTINS, DECLARERS, declare } from './builtins';
+import { expandFields, expandWord } from './expand';
+import { type Frame, nested, type Result, SILENT } from './frame';
+import { runNode, runText } from './interpret';
+import { lookUp } from './parameters';
+import { forEachPossibility } from './possibilities';
+import { quote } from './quote';
+import { withRedirects } from './redirects';
+import { ARGUMENTS, type Definition, type Value } from './scope';
+import type { Assignment, Command } from './syntax';
+
+const LOADS_ENVIRONMENT = new Set(['export', 'env', 'eval', 'source', '.', 'declare']);
+
+function assign({ name, value, append, index }: Assignment, frame: Frame): void {
+  const isArray = value.type === 'ArrayValue';
+  const added = isArray ? value.elements.flatMap((word) => expandFields(word, frame)) : [expandWord(value, frame)];
+  if (index) expandWord(index, frame);
+  const old = append || index ? (frame.scope.get(name) ?? (isArray || index ? [] : lookUp(name, frame))) : [];
+  frame.host.budget.spend(old.length / 32);
+  frame.scope.set(name, isArray || index ? [...old, ...added] : (old[0] ?? '') + added[0]);
+}
+
+function callFunction(argv: string[], { node, source, spanned }: Definition, frame: Frame): Result {
+  const [name = '', ...args] = argv;
+  const forksAtCall = frame.calls?.get(name);
+  if (forksAtCall !== undefined) {
+    if (frame.forks > forksAtCall && args.length === 0) frame.host.report('fork-bomb', 'a function forks itself', frame);
+    return SILENT;
+  }
+  const { scope } = frame;
+  const hidden = new Map<string, Value[] | undefined>([[ARGUMENTS, scope.alternatives(ARGUMENTS)]]);
+  scope.set(ARGUMENTS, args);
+  const calls = new Map(frame.calls).set(name, frame.forks);
+  const { out, status } = runNode(node.body, nested(frame, { source, spanned, calls, hidden }));
+  for (const [variable, values] of hidden) scope.restore(variable, values);
+  if (scope.ended === 'return') scope.ended = undefined;
+  return { out, status: status && 'maybe' };
+}
+
+/** Runs a builtin or a program, as `command` does. */
+export function runArgv(argv: string[], frame: Frame): Result {
+  const result = frame.host.run(argv, frame);
+  return BUILTINS.get(argv[0] ?? '')?.(argv.slice(1), frame) ?? result;
+}
+
+function dispatch(argv: string[], frame: Frame): Result {
+  const name = argv[0] ?? '';
+  const alias = frame.scope.text(`alias ${name}`);
+  if (alias !== undefined && !frame.calls?.has(name)) {
+    const calls = new Map(frame.calls).set(name, frame.forks);
+    return runText([alias, ...argv.slice(1).map(quote)].join(' '), nested(frame, { calls }));
+  }
+  const definition = frame.scope.functions.get(name);
+  // A function that wraps a program of the same name must not hide that program.
+  if (!definition || (frame.calls?.has(name) && argv.length > 1)) return runArgv(argv, frame);
+  return callFunction(argv, definition, frame);
+}
+
+function withAssignments(assignments: Assignment[], frame: Frame, body: () => Result): Result {
+  if (assignments.length === 0) return body();
+  const { scope } = frame;
+  const { exported } = scope;
+  const saved = assignments.map(({ name }) => [name, scope.alternatives(name)] as const);
+  for (const assignment of assignments) {
+    assign(assignment, frame);
+    scope.export(assignment.name);
+  }
+  const result = body();
+  for (const [name, values] of saved) scope.restore(name, values);
+  scope.exported = exported;
+  return result;
+}
+
+function expandAndRun(node: Command, frame: Frame): Result {
+  const assignments = node.prefix.filter((each) => each.type === 'Assignment');
+  const argv = node.name ? expandFields(node.name, frame) : [];
+  const name = argv[0] ?? '';
+  const wordFrame = LOADS_ENVIRONMENT.has(name) ? { ...frame, loadsEnvironment: true } : frame;
+  for (const word of node.args) {
+    if (word.type === 'Word') {
+      for (const field of expandFields(word, wordFrame)) argv.push(field);
+    } else if (DECLARERS.has(name)) {
+      declare(name, word.name, argv, frame);
+      assign(word, frame);
+      argv.push(`${word.name}=${frame.scope.text(word.name) ?? ''}`);
+    } else {
+      argv.push(`${word.name}=${word.value.type === 'Word' ? expandWord(word.value, frame) : ''}`);
+    }
+  }
+  frame.host.budget.spend(argv.length / 16);
+
+  return withRedirects(node.redirects, frame, (inner) => {
+    if (argv.length > 0) return withAssignments(assignments, inner, () => dispatch(argv, inner));
+    for (const assignment of assignments) assign(assignment, inner);
+    // With nothing but a redirection, as in `$(< file)`, the input is the output.
+    return assignments.length === 0 && inner.stdin !== frame.stdin ? { out: inner.stdin ?? '' } : SILENT;
+  });
+}
+
+export function runCommand(node: Command, frame: Frame): Result {
+  return forEachPossibility(node, frame, (inner) => expandAndRun(node, inner));
+}

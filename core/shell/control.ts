@@ -1,0 +1,159 @@
+import { expandFields, expandWord } from './expand';
+import { type Frame, forkOf, located, type Result } from './frame';
+import { runNode, runStatements } from './interpret';
+import { compilePattern, hasUnknown, isKnown, NAME, UNSET } from './marks';
+import { forEachPossibility } from './possibilities';
+import { ARGUMENTS, type Scope } from './scope';
+import type { AndOr, Case, CompoundList, If, PipelineNode, While } from './syntax';
+
+const MAX_ARGUMENT_ROUNDS = 16;
+
+/** The state if a command succeeded, and if it failed. */
+interface Outcomes {
+  out: string;
+  yes: Scope;
+  no?: Scope;
+  /** An ordinary command could fail too. That state is only built when something handles the failure. */
+  mayFail: boolean;
+}
+
+function outcomesOf(node: PipelineNode, frame: Frame): Outcomes {
+  const { out, status, assume } = runNode(node, frame);
+  const yes = frame.scope;
+  if (!status) return { out, yes, mayFail: true };
+  const no = forkOf(frame, yes);
+  assume?.(yes, true);
+  assume?.(no, false);
+  if (status === 'true') no.ended = 'never';
+  if (status === 'false') yes.ended = 'never';
+  return { out, yes, no, mayFail: false };
+}
+
+function failureOf({ yes, no, mayFail }: Outcomes, frame: Frame): Scope {
+  yes.cwdIfFailed = undefined;
+  return no && !mayFail ? no : forkOf(frame, yes).merge(no);
+}
+
+function chainOutcomes({ commands, operators }: AndOr, frame: Frame): Outcomes {
+  let all = outcomesOf(commands[0] as PipelineNode, frame);
+  for (const [index, node] of commands.slice(1).entries()) {
+    const onSuccess = operators[index] === '&&';
+    const scope = onSuccess ? all.yes : failureOf(all, frame);
+    // What a fall-back prints is left out when the first choice printed something and is taken to succeed.
+    const heard = scope.ended !== 'never' && (onSuccess || !all.mayFail || all.out === '');
+    const next = outcomesOf(node, { ...frame, scope });
+    const out = heard ? all.out + next.out : all.out;
+    all = onSuccess
+      ? { out, yes: next.yes, no: next.no?.merge(all.no) ?? all.no, mayFail: all.mayFail || next.mayFail }
+      : { ...next, out, yes: all.yes.merge(next.yes) };
+  }
+  return all;
+}
+
+export function runAndOr(node: AndOr, frame: Frame): Result {
+  const { out, yes, no } = chainOutcomes(node, frame);
+  frame.scope.become(yes.merge(no));
+  return { out, status: no && 'maybe' };
+}
+
+function runCondition({ commands }: CompoundList, frame: Frame): { yes: Scope; no: Scope } {
+  runStatements(commands.slice(0, -1), frame);
+  const last = commands.at(-1)?.command;
+  let outcomes: Outcomes = { out: '', yes: frame.scope, mayFail: true };
+  if (last) outcomes = last.type === 'AndOr' ? chainOutcomes(last, frame) : outcomesOf(last, frame);
+  return { no: failureOf(outcomes, frame), yes: outcomes.yes };
+}
+
+function runBranch(body: CompoundList, frame: Frame, scope: Scope): string {
+  const taken = scope.ended !== 'never';
+  const { out } = runNode(body, { ...frame, scope });
+  return taken ? out : '';
+}
+
+export function runIf(node: If, frame: Frame): Result {
+  let out = '';
+  let rest = frame.scope;
+  let done: Scope | undefined;
+  for (const branch of [node, ...node.elif]) {
+    const { yes, no } = runCondition(branch.clause, { ...frame, scope: rest });
+    out += runBranch(branch.then, frame, yes);
+    [done, rest] = [yes.merge(done), no];
+  }
+  if (node.else) out += runBranch(node.else, frame, rest);
+  frame.scope.become(done?.merge(rest) ?? rest);
+  return { out };
+}
+
+export function runCase(node: Case, frame: Frame): Result {
+  return forEachPossibility(node.word, located(frame, node), (inner) => {
+    const subject = expandWord(node.word, inner);
+    const rest = inner.scope;
+    let out = '';
+    let done: Scope | undefined;
+    let fallsThrough = false;
+    for (const item of node.items) {
+      const patterns = item.pattern.map((word) => expandWord(word, inner, 'pattern'));
+      const decided = isKnown(subject) && !patterns.some(hasUnknown);
+      const matches = patterns.some((pattern) => compilePattern(pattern)(subject));
+      const scope = forkOf(inner, rest);
+      if (fallsThrough) scope.ended = undefined;
+      else if (decided && !matches) scope.ended = 'never';
+      fallsThrough = item.terminator === ';&' && !scope.ended;
+      out += runBranch(item.body, inner, scope);
+      if (matches && item.terminator !== ';;&') rest.ended = 'never';
+      done = scope.merge(done);
+    }
+    rest.become(done?.merge(rest) ?? rest);
+    return { out };
+  });
+}
+
+function runRound(body: CompoundList, frame: Frame): string {
+  const { out } = runNode(body, frame);
+  if (frame.scope.ended === 'loop') frame.scope.ended = undefined;
+  return out;
+}
+
+/** A wildcard is one round that stands for all its matches. */
+export function runFor(node: Extract<PipelineNode, { type: 'For' | 'Select' | 'ArithmeticFor' }>, frame: Frame): Result {
+  if (node.type === 'ArithmeticFor') {
+    const counter = node.initialize?.type === 'ArithmeticBinary' ? node.initialize.left : undefined;
+    if (counter?.type === 'ArithmeticWord') frame.scope.set(counter.value, NAME);
+    return { out: runRound(node.body, frame) };
+  }
+  const header = { pos: node.pos, end: node.body.pos };
+  return forEachPossibility(header, located(frame, header), (inner) => {
+    const values = node.wordlist?.flatMap((word) => expandFields(word, inner)) ?? inner.scope.get(ARGUMENTS) ?? [UNSET];
+    let out = '';
+    for (const value of new Set(values)) {
+      inner.scope.set(node.name.value, value);
+      out += runRound(node.body, inner);
+    }
+    return { out };
+  });
+}
+
+function runOnce(node: While, frame: Frame, keepsEntry: boolean): string {
+  const { yes, no } = runCondition(node.clause, frame);
+  const [inside, outside] = node.kind === 'while' ? [yes, no] : [no, yes];
+  const out = runRound(node.body, { ...frame, scope: inside });
+  frame.scope.become(keepsEntry ? inside.merge(outside) : inside);
+  return out;
+}
+
+/** The body runs once for each line that it reads or argument that it shifts, and otherwise once. */
+export function runWhile(node: While, frame: Frame): Result {
+  let out = '';
+  if (frame.stdin !== undefined && /\bread\b/.test(frame.source.slice(node.clause.pos, node.clause.end))) {
+    const lines = new Set(frame.stdin.split(/[\n\0]/).filter(Boolean));
+    for (const stdin of lines.size > 0 ? lines : [NAME]) out += runOnce(node, { ...frame, stdin }, false);
+    return { out };
+  }
+  for (let round = 0; round < MAX_ARGUMENT_ROUNDS; round++) {
+    const before = frame.scope.get(ARGUMENTS)?.length;
+    out += runOnce(node, frame, true);
+    const after = frame.scope.get(ARGUMENTS)?.length;
+    if (!after || after === before) break;
+  }
+  return { out };
+}

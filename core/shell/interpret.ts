@@ -1,0 +1,138 @@
+import { runCommand } from './command';
+import { runAndOr, runCase, runFor, runIf, runWhile } from './control';
+import { runArithmetic } from './expand';
+import { type Frame, forkOf, located, negate, nested, type Result, SILENT } from './frame';
+import { OPAQUE } from './marks';
+import { withRedirects } from './redirects';
+import { CWD, type Scope, union } from './scope';
+import {
+  type AndOr,
+  type CompoundList,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  parseScript,
+  type Statement,
+} from './syntax';
+import { runTestExpression } from './tests';
+
+/** Runs `body` in its own shell, whose traps fire when it ends and whose variables are then lost. */
+export function inShell(frame: Frame, scope: Scope, body: (inner: Frame) => Result): Result {
+  scope.traps = [];
+  const inner = { ...frame, scope, hidden: undefined };
+  const result = body(inner);
+  for (const trap of scope.traps) {
+    scope.ended = undefined;
+    runText(trap, nested(inner));
+  }
+  frame.scope.keepMachineStateOf(scope);
+  return { out: result.out, status: result.status };
+}
+
+function inSubshell(frame: Frame, body: (inner: Frame) => Result): Result {
+  return inShell(frame, forkOf(frame, frame.scope), body);
+}
+
+function runScript(script: ParsedScript, frame: Frame): Result {
+  const error = script.errors?.[0];
+  if (error) {
+    const at = located(frame, { pos: Math.min(error.pos, frame.source.length - 1), end: script.end });
+    frame.host.report('syntax', error.message, at);
+  }
+  return runStatements(script.commands, frame);
+}
+
+/** Runs shell text in the frame's own scope, as `eval` does. */
+export function runText(text: string, frame: Frame, spanned = false): Result {
+  frame.host.budget.spendOn(text);
+  return runScript(parseScript(text), { ...frame, source: text, spanned });
+}
+
+export function runSubstitution(script: ParsedScript | undefined, frame: Frame): string {
+  if (!script) {
+    frame.host.report('syntax', 'a substitution does not parse', frame);
+    return OPAQUE;
+  }
+  // The parser reads the text again at each level of nesting.
+  frame.host.budget.spend((script.end - script.pos) / 128);
+  const source = script.source === undefined ? {} : { source: script.source, spanned: false };
+  return inSubshell(nested(frame, source), (inner) => runScript(script, inner)).out;
+}
+
+function runStatement({ command, background }: Statement, frame: Frame): Result {
+  if (background) return inSubshell({ ...frame, forks: frame.forks + 1 }, (inner) => runNode(command, inner));
+  const result = runNode(command, frame);
+  const { scope } = frame;
+  if (scope.cwdIfFailed !== undefined && !scope.exitsOnError) {
+    scope.restore(CWD, union(scope.alternatives(CWD) ?? [], [[scope.cwdIfFailed]]));
+  }
+  scope.cwdIfFailed = undefined;
+  return result;
+}
+
+export function runStatements(statements: readonly Statement[], frame: Frame): Result {
+  let out = '';
+  let last = SILENT;
+  for (const statement of statements) {
+    last = runStatement(statement, frame);
+    out += last.out;
+  }
+  return { ...last, out };
+}
+
+function runPipeline({ commands, prefixes }: Pipeline, frame: Frame): Result {
+  let result: Result = { out: frame.stdin ?? '' };
+  for (const [index, command] of commands.entries()) {
+    const stdin = index === 0 ? frame.stdin : result.out;
+    result =
+      commands.length === 1
+        ? runNode(command, frame)
+        : inSubshell({ ...frame, stdin, forks: frame.forks + 1 }, (inner) => runNode(command, inner));
+  }
+  return prefixes.reduce((each, prefix) => (prefix.type === 'Negation' ? negate(each) : each), result);
+}
+
+export function runNode(node: PipelineNode | AndOr | CompoundList, frame: Frame): Result {
+  if (frame.scope.ended && frame.script) return SILENT;
+  frame.host.budget.spend(node.type === 'Command' ? 1 : 0.25);
+  switch (node.type) {
+    case 'Command':
+      return runCommand(node, located(frame, node));
+    case 'Pipeline':
+      return runPipeline(node, frame);
+    case 'AndOr':
+      return runAndOr(node, frame);
+    case 'CompoundList':
+      return runStatements(node.commands, frame);
+    case 'BraceGroup':
+      return runNode(node.body, frame);
+    case 'Subshell':
+    case 'Coproc':
+      return inSubshell(nested(frame), (inner) => runNode(node.body, inner));
+    case 'Redirected':
+      return withRedirects(node.redirects, located(frame, node), (inner) => runNode(node.command, inner));
+    case 'If':
+      return runIf(node, frame);
+    case 'For':
+    case 'Select':
+      return runFor(node, frame);
+    case 'While':
+      return runWhile(node, frame);
+    case 'Case':
+      return runCase(node, frame);
+    case 'Function': {
+      const definition = { node, source: frame.source, spanned: frame.spanned };
+      frame.host.budget.spend(frame.scope.functions.size / 32);
+      frame.scope.functions = new Map(frame.scope.functions).set(node.name.value, definition);
+      return SILENT;
+    }
+    case 'TestCommand':
+      return runTestExpression(node.expression, located(frame, node));
+    case 'ArithmeticCommand':
+      runArithmetic(node.expression, located(frame, node));
+      return { out: '', status: 'maybe' };
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) runArithmetic(part, located(frame, node));
+      return runFor(node, frame);
+  }
+}

@@ -1,0 +1,43 @@
+import { expandFields, expandHereDoc, expandWord } from './expand';
+import type { Frame, Result } from './frame';
+import { OPAQUE } from './marks';
+import type { Redirection } from './syntax';
+
+const DESCRIPTOR = /^(?:\d+-?|-)$/;
+
+export function withRedirects(redirects: readonly Redirection[], frame: Frame, body: (inner: Frame) => Result): Result {
+  if (redirects.length === 0) return body(frame);
+  let stdin = frame.stdin;
+  const outputs: { isStdout: boolean; write: (text: string) => void }[] = [];
+
+  for (const redirect of redirects) {
+    const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
+    if (redirect.type === 'HereDoc') {
+      stdin = expandHereDoc(redirect, frame);
+      continue;
+    }
+    const { operator, target } = redirect;
+    if (!target) continue;
+    const isStdout = (descriptor ?? 1) === 1 && operator !== '<>';
+    if (operator === '<<<') {
+      stdin = `${expandWord(target, frame)}\n`;
+    } else if (target.text.startsWith('>(')) {
+      outputs.push({ isStdout, write: (text) => expandWord(target, { ...frame, stdin: text }) });
+    } else {
+      for (const path of expandFields(target, frame)) {
+        if (operator.endsWith('&') && DESCRIPTOR.test(path)) {
+          if (operator === '>&' && path !== '1') outputs.push({ isStdout, write: () => {} });
+          continue;
+        }
+        if (operator.startsWith('<')) stdin = frame.host.readFile(path, frame);
+        if (operator.includes('>')) {
+          outputs.push({ isStdout, write: (text) => frame.host.writeFile(path, text, operator.endsWith('>>'), frame) });
+        }
+      }
+    }
+  }
+
+  const result = body({ ...frame, stdin });
+  for (const { isStdout, write } of outputs) write(isStdout ? result.out : OPAQUE);
+  return outputs.some((output) => output.isStdout) ? { ...result, out: '' } : result;
+}

@@ -1,0 +1,122 @@
+import { OPAQUE, UNSET } from './marks';
+import type { FunctionNode } from './syntax';
+
+/** A variable's elements. A scalar has one. */
+export type Value = readonly string[];
+
+export const CWD = '.cwd';
+export const ARGUMENTS = '@';
+
+/** Names with this prefix describe the machine, not the shell, so they outlive a subshell. */
+export const MACHINE = '!';
+
+const MAX_ALTERNATIVES = 8;
+const NEVER_SET: Value[] = [[UNSET]];
+
+export interface Definition {
+  node: FunctionNode;
+  source: string;
+  spanned: boolean;
+}
+
+/** The state of one shell. After a branch that may or may not be taken, a variable has several possible values. */
+export class Scope {
+  private variables = new Map<string, Value[]>();
+  /** Replaced, never changed, so that forks can share them. */
+  functions: ReadonlyMap<string, Definition> = new Map();
+  exported: ReadonlySet<string> = new Set();
+  traps: readonly string[] = [];
+  /** Why the commands that follow would not be reached. */
+  ended: 'exit' | 'return' | 'loop' | 'never' | undefined;
+  exitsOnError = false;
+  /** Where the shell still is if the last `cd`, to a folder that does not exist, fails. */
+  cwdIfFailed: string | undefined;
+  hasAlternatives = false;
+
+  get size(): number {
+    return this.variables.size;
+  }
+
+  get cwd(): string {
+    return this.text(CWD) ?? OPAQUE;
+  }
+
+  alternatives(name: string): Value[] | undefined {
+    return this.variables.get(name);
+  }
+
+  get(name: string): Value | undefined {
+    return this.variables.get(name)?.[0];
+  }
+
+  text(name: string): string | undefined {
+    return this.get(name)?.[0];
+  }
+
+  set(name: string, value: string | Value): void {
+    this.variables.set(name, [typeof value === 'string' ? [value] : value]);
+  }
+
+  restore(name: string, alternatives: Value[] | undefined): void {
+    if (alternatives) this.variables.set(name, alternatives);
+    else this.variables.delete(name);
+    if (alternatives && alternatives.length > 1) this.hasAlternatives = true;
+  }
+
+  export(name: string): void {
+    if (!this.exported.has(name)) this.exported = new Set(this.exported).add(name);
+  }
+
+  ambiguousNames(): string[] {
+    return [...this.variables].filter(([, values]) => values.length > 1).map(([name]) => name);
+  }
+
+  fork(): Scope {
+    return Object.assign(new Scope(), this, { variables: new Map(this.variables) });
+  }
+
+  /** What a child process inherits. */
+  spawn(): Scope {
+    const child = new Scope();
+    child.exported = this.exported;
+    child.functions = this.functions;
+    for (const [name, values] of this.variables) {
+      if (name === CWD || name.startsWith(MACHINE) || this.exported.has(name)) child.restore(name, values);
+    }
+    return child;
+  }
+
+  keepMachineStateOf(child: Scope): void {
+    for (const [name, values] of child.variables) if (name.startsWith(MACHINE)) this.restore(name, values);
+  }
+
+  become(other: Scope): void {
+    if (other !== this) Object.assign(this, other);
+  }
+
+  /** The state after either this path or the other. It may reuse either scope. */
+  merge(other: Scope | undefined): Scope {
+    if (!other || other === this) return this;
+    if (reach(this) !== reach(other)) return reach(this) > reach(other) ? this : other;
+    for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
+      const [mine, theirs] = [this.variables.get(name), other.variables.get(name)];
+      if (mine !== theirs) this.restore(name, union(mine ?? NEVER_SET, theirs ?? NEVER_SET));
+    }
+    if (other.functions !== this.functions) this.functions = new Map([...this.functions, ...other.functions]);
+    if (other.exported !== this.exported) this.exported = new Set([...this.exported, ...other.exported]);
+    if (other.traps !== this.traps) this.traps = [...new Set([...this.traps, ...other.traps])];
+    if (this.ended !== other.ended) this.ended = undefined;
+    return this;
+  }
+}
+
+/** A path that left a loop or a function joins the others again, unlike one that left the shell. */
+function reach({ ended }: Scope): number {
+  if (ended === 'never') return 0;
+  return ended === 'exit' ? 1 : 2;
+}
+
+export function union(first: Value[], second: Value[]): Value[] {
+  const all = [...new Map([...first, ...second].map((value) => [value.join('\0'), value])).values()];
+  return all.length > MAX_ALTERNATIVES ? [...all.slice(0, MAX_ALTERNATIVES - 1), [OPAQUE]] : all;
+}
