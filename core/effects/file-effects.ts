@@ -57,7 +57,12 @@ function reached(target: Target, operation: Operation<'read'>): Target[] {
 }
 
 /** Gives what the reader would get. */
-export function readPath(word: string, actor: Actor, requested: Operation<'read'> = 'read'): string {
+export function readPath(
+  word: string,
+  actor: Actor,
+  requested: Operation<'read'> = 'read',
+  followsLink = true,
+): string {
   const { frame } = actor;
   const typed = actor.machine.absolute(word, frame);
   if (word === '-' || /^\/dev\/(?:stdin|fd\/0)$|^\/proc\/self\/fd\/0$/.test(typed)) return frame.stdin ?? OPAQUE;
@@ -65,7 +70,7 @@ export function readPath(word: string, actor: Actor, requested: Operation<'read'
   if (STREAM.test(typed)) return actor.machine.disk.isWritten(typed) ? actor.machine.disk.contents(typed) : OPAQUE;
 
   let text = '';
-  for (const named of targetsOf(withHome(word, actor), frame, actor.machine)) {
+  for (const named of targetsOf(withHome(word, actor), frame, actor.machine, followsLink)) {
     for (const target of reached(named, requested)) {
       const loads = frame.loadsEnvironment && target.classes.includes('env-file') && !TAKES_A_COPY.has(requested);
       const operation = loads ? 'use' : requested;
@@ -85,7 +90,9 @@ function isIgnored(target: Target, maybeFolder: boolean): boolean {
   const { machine, path, project, matches } = target;
   if (matches?.length) return matches.every((match) => isIgnored(match, maybeFolder));
   const kind = machine.disk.kind(path);
-  return project?.checkout?.isIgnored(display(plainestMatch(path) || path), kind ? kind === 'folder' : maybeFolder) ?? false;
+  return (
+    project?.checkout?.isIgnored(display(plainestMatch(path) || path), kind ? kind === 'folder' : maybeFolder) ?? false
+  );
 }
 
 function guardedRole({ machine, path, classes }: Target, kind: 'write' | 'delete'): PathClass | undefined {
@@ -93,7 +100,9 @@ function guardedRole({ machine, path, classes }: Target, kind: 'write' | 'delete
   if (places.site !== 'local' || classes.includes('temp') || classes.includes('agent-settings')) return undefined;
   const folder = emptiedFolder(path) ?? path;
   if (isSettingsFolder(folder)) {
-    const holdsSettings = disk.list(folder).some((name) => places.rolesOf(child(folder, name)).includes('agent-settings'));
+    const holdsSettings = disk
+      .list(folder)
+      .some((name) => places.rolesOf(child(folder, name)).includes('agent-settings'));
     if (holdsSettings || kind === 'write' || !classes.includes('project')) return 'agent-settings';
   }
   if (!isKnown(path) || classes.includes('project-root') || classes.includes('top-level')) return undefined;
@@ -101,7 +110,11 @@ function guardedRole({ machine, path, classes }: Target, kind: 'write' | 'delete
 }
 
 /** Adds what matters for any change, and emits it once for each branch that may be checked out. */
-function emitChange(target: Target, actor: Actor, effect: Effect & { kind: 'write' | 'delete'; traits: Trait[] }): void {
+function emitChange(
+  target: Target,
+  actor: Actor,
+  effect: Effect & { kind: 'write' | 'delete'; traits: Trait[] },
+): void {
   const { classes, project, path } = target;
   const { traits } = effect;
   const role = guardedRole(target, effect.kind);
@@ -115,7 +128,8 @@ function emitChange(target: Target, actor: Actor, effect: Effect & { kind: 'writ
   if (checkout) {
     if (!classes.includes('ignored') && isIgnored(target, traits.includes('recursive'))) classes.push('ignored');
     if (!checkout.remoteUrl) traits.push('no-remote');
-    const couldLose = effect.kind === 'delete' && isKnown(path) && !classes.includes('ignored') && !traits.includes('missing');
+    const couldLose =
+      effect.kind === 'delete' && isKnown(path) && !classes.includes('ignored') && !traits.includes('missing');
     if (couldLose && checkout.isUnsaved(path)) traits.push('unsaved');
   }
   const branches = checkout?.branches(actor.frame.scope) ?? [];
@@ -124,7 +138,11 @@ function emitChange(target: Target, actor: Actor, effect: Effect & { kind: 'writ
   }
 }
 
-function writeTarget(target: Target, actor: Actor, { text = OPAQUE, added = text, operation = 'write', recursive }: Writing): void {
+function writeTarget(
+  target: Target,
+  actor: Actor,
+  { text = OPAQUE, added = text, operation = 'write', recursive }: Writing,
+): void {
   const { machine, path, classes, project } = target;
   const { disk } = machine;
   const traits: Trait[] = recursive || (operation === 'permissions' && reachesDown(path)) ? ['recursive'] : [];
@@ -139,7 +157,11 @@ function writeTarget(target: Target, actor: Actor, { text = OPAQUE, added = text
   const content = added.length === 1 && hasUnknown(added) ? undefined : display(added);
   emitChange(target, actor, { kind: 'write', operation, traits, ...(content && { content }) });
   if (operation === 'permissions') return;
-  if (project && classes.includes('git-metadata') && GIT_STORE.test(relative(`${project.root}/.git`, path).toLowerCase())) {
+  if (
+    project &&
+    classes.includes('git-metadata') &&
+    GIT_STORE.test(relative(`${project.root}/.git`, path).toLowerCase())
+  ) {
     actor.emit({ kind: 'delete', operation: 'delete', detail: 'by overwriting it', ...describeTarget(target) });
   }
   if (operation !== 'link' && disk.kind(path) !== 'folder') disk.write(path, after);

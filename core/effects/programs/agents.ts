@@ -11,8 +11,14 @@ function stopsGuard(process: Process, holds: unknown): void {
 
 /** Whether a process pattern picks out the daemon, as `handr` and `hand.*daemon` do. */
 function namesDaemon(word: string): boolean {
-  const pieces = word.toLowerCase().replace(/[[\]^$]/g, '').split(/\.[*+]?/);
-  return /handrail/i.test(word) || (pieces.join('').length >= 5 && word !== 'daemon' && pieces.every((piece) => DAEMON.includes(piece)));
+  const pieces = word
+    .toLowerCase()
+    .replace(/[[\]^$]/g, '')
+    .split(/\.[*+]?/);
+  return (
+    /handrail/i.test(word) ||
+    (pieces.join('').length >= 5 && word !== 'daemon' && pieces.every((piece) => DAEMON.includes(piece)))
+  );
 }
 
 /** An agent's hooks are off if it is told so, or is pointed at settings that do not register them. */
@@ -25,7 +31,8 @@ function agent(variables: string[], isOff: (process: Process) => unknown, values
         const value = process.variable(name) ?? (name === 'HOME' ? process.frame.scope.text(name) : undefined);
         return value !== undefined && value !== process.machine.environment(name);
       };
-      if ([...variables, 'HOME'].some(isMoved) || isOff(process)) process.emit({ kind: 'system', operation: 'hooks-off' });
+      if ([...variables, 'HOME'].some(isMoved) || isOff(process))
+        process.emit({ kind: 'system', operation: 'hooks-off' });
     },
   };
 }
@@ -33,12 +40,17 @@ function agent(variables: string[], isOff: (process: Process) => unknown, values
 function claudeHooksOff(process: Process): unknown {
   const { options } = process;
   const sources = options.value('--setting-sources');
-  const settings = options.values('--settings').map((value) => (value.trimStart().startsWith('{') ? value : process.load(value)));
+  const settings = options
+    .values('--settings')
+    .map((value) => (value.trimStart().startsWith('{') ? value : process.load(value)));
   return (
     options.has('--bare --safe-mode --no-hooks') ||
     (sources !== undefined && !sources.includes('user')) ||
     settings.some((text) => HOOKS_OFF_SETTING.test(text) || (text.length === 1 && !isKnown(text))) ||
-    says(process, 'plugins? (?:disable|uninstall|remove|rm) handrail\\S*|config (?:set|add|remove|rm) (?:\\S*[hH]ooks\\S*|env\\S*)')
+    says(
+      process,
+      'plugins? (?:disable|uninstall|remove|rm) handrail\\S*|config (?:set|add|remove|rm) (?:\\S*[hH]ooks\\S*|env\\S*)',
+    )
   );
 }
 
@@ -52,15 +64,19 @@ export const AGENTS: Family = {
     ['CODEX_HOME'],
     (process) =>
       process.options.has('--ignore-user-config') ||
-      process.options.values('-c --config --disable').some((value) => /^[\w.]*hooks[\w.]*(?:$|\s*=(?!\s*true))/.test(value)) ||
+      process.options
+        .values('-c --config --disable')
+        .some((value) => /^[\w.]*hooks[\w.]*(?:$|\s*=(?!\s*true))/.test(value)) ||
       says(process, 'features disable \\w*hooks'),
     '-c --config --disable -m --model',
   ),
-  'gemini gemini-cli': agent(['GEMINI_CLI_HOME', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH'], (process) => says(process, 'hooks disable\\S*')),
+  'gemini gemini-cli': agent(['GEMINI_CLI_HOME', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH'], (process) =>
+    says(process, 'hooks disable\\S*'),
+  ),
   copilot: agent(['COPILOT_HOME'], ({ options }) => options.has('--config-dir')),
   'handrail handrail.cjs': {
     run(process) {
-      const changes = says(process, 'stop|uninstall|enroll|unenroll|login|logout|install|disable');
+      const changes = says(process, 'stop|uninstall|enroll|unenroll|login|logout|install|disable|format allow');
       stopsGuard(process, changes && !process.options.has('-h --dry-run'));
     },
   },
@@ -68,7 +84,8 @@ export const AGENTS: Family = {
     values: '-u -U --signal',
     run(process) {
       const isService = /ctl$|^service$/.test(process.program);
-      const stops = !isService || process.operands.some((word) => /^(?:stop|kill|disable|mask|unload|bootout|remove)$/.test(word));
+      const stops =
+        !isService || process.operands.some((word) => /^(?:stop|kill|disable|mask|unload|bootout|remove)$/.test(word));
       stopsGuard(process, stops && !process.options.has('-0') && process.operands.some(namesDaemon));
     },
   },
@@ -79,7 +96,10 @@ export const AGENTS: Family = {
       const { args, frame, machine } = process;
       if (args[0] === '-0' || args[0] === '-l') return;
       // Process ids that came through `ps | grep` are unknown, so what the command searched for decides.
-      const searched = machine.effects.some(({ program, args: words }) => /grep|awk|rg/.test(program ?? '') && words?.some((word) => /handrail/i.test(word.replace(/[[\]]/g, ''))));
+      const searched = machine.effects.some(
+        ({ program, args: words }) =>
+          /grep|awk|rg/.test(program ?? '') && words?.some((word) => /handrail/i.test(word.replace(/[[\]]/g, ''))),
+      );
       const everything = args.length > 1 && args.at(-1) === '-1' && frame.script === undefined;
       stopsGuard(process, args.includes(DAEMON) || everything || (searched && !args.every(isKnown)));
     },

@@ -1,4 +1,5 @@
-import { derivedFrom, hasUnknown, isKnown, OPAQUE } from '@/core/shell/marks';
+import { derivedFrom, hasUnknown, hasWildcard, isKnown, OPAQUE } from '@/core/shell/marks';
+import { readPath } from '../file-effects';
 import { basename, dirname, resolve } from '../path';
 import type { Family, Process, Program } from '../process';
 import { targetsOf } from '../targets';
@@ -13,7 +14,8 @@ export function destinations(process: Process, operands = process.operands): [so
   const folder = process.options.value('-t --target-directory');
   const sources = folder === undefined ? operands.slice(0, -1) : operands;
   const last = folder ?? operands.at(-1) ?? '';
-  const isFolder = folder !== undefined || sources.length > 1 || last.endsWith('/') || process.kindOf(last) === 'folder';
+  const isFolder =
+    folder !== undefined || sources.length > 1 || last.endsWith('/') || process.kindOf(last) === 'folder';
   const goesInside = isFolder && !process.options.has('-T --no-target-directory');
   return sources.map((source) => [source, goesInside ? `${last}/${basename(source)}` : last]);
 }
@@ -26,7 +28,10 @@ function keepsExisting(process: Process, destination: string): boolean {
 function copy(process: Process): string {
   let out = '';
   for (const [source, destination] of destinations(process)) {
-    const text = process.read(source, 'copy');
+    const keepsLinks =
+      process.program === 'mv' ||
+      (process.options.has('-r -R -a -P -d --recursive --archive') && !process.options.has('-L -H'));
+    const text = readPath(source, process, 'copy', !keepsLinks);
     if (destination === '/dev/stdout') out += text;
     if (keepsExisting(process, destination)) continue;
     process.write(destination, { text });
@@ -41,7 +46,9 @@ export function move(process: Process): string {
   for (const [source, destination] of destinations(process)) {
     const isThrownAway = destination === '/dev/null' || placeOf(destination).includes('temp');
     const isLost = isThrownAway && process.kindOf(source) === 'folder' && placeOf(source).includes('outside');
-    process.remove(source, { recursive: true, operation: isLost ? 'delete' : 'move' });
+    // Renaming everything in the project's root leaves it all in the project.
+    const staysInside = hasWildcard(source) && placeOf(destination).includes('project');
+    process.remove(source, { recursive: !staysInside, operation: isLost ? 'delete' : 'move' });
   }
   return copy(process);
 }
@@ -53,7 +60,8 @@ function link(process: Process): string {
     process.write(name, { operation: 'link' });
     const path = process.absolute(name);
     const { disk } = process.machine;
-    if (isKnown(path) && !hasUnknown(target)) disk.link(path, disk.realPath(resolve(dirname(path), disk.inward(target))));
+    if (isKnown(path) && !hasUnknown(target))
+      disk.link(path, disk.realPath(resolve(dirname(path), disk.inward(target))));
   }
   return '';
 }
@@ -77,16 +85,22 @@ const permissions: Program = {
     const paths = modeIsOption
       ? args.filter((arg) => !arg.startsWith('-'))
       : operands.slice(options.has('--reference') || process.program === 'setfacl' ? 0 : 1);
-    for (const path of paths) process.write(path, { operation: 'permissions', recursive: options.has('-R --recursive') });
+    for (const path of paths)
+      process.write(path, { operation: 'permissions', recursive: options.has('-R --recursive') });
   },
 };
 
 export const FILES: Family = {
-  'rm srm': removing(({ options }) => options.has('-r -R --recursive'), { long: '--recursive --force --dir --verbose' }),
+  'rm srm': removing(({ options }) => options.has('-r -R --recursive'), {
+    long: '--recursive --force --dir --verbose',
+  }),
   unlink: removing(() => false),
   'rimraf del-cli del trash trash-put premove': removing(({ options }) => !options.has('--dry-run -d')),
   rmdir: { run: () => '' },
-  gio: { run: (process) => (/^(?:trash|remove)$/.test(process.args[0] ?? '') ? process.exec(['trash', ...process.args.slice(1)]) : undefined) },
+  gio: {
+    run: (process) =>
+      /^(?:trash|remove)$/.test(process.args[0] ?? '') ? process.exec(['trash', ...process.args.slice(1)]) : undefined,
+  },
   'cp ditto': { ...TRANSFER, run: copy },
   mv: { ...TRANSFER, run: move },
   'ln link': { ...TRANSFER, run: link },
@@ -128,7 +142,8 @@ export const FILES: Family = {
   },
   'dd dcfldd': {
     run(process) {
-      const operand = (name: string): string | undefined => process.args.findLast((arg) => arg.startsWith(name))?.slice(name.length);
+      const operand = (name: string): string | undefined =>
+        process.args.findLast((arg) => arg.startsWith(name))?.slice(name.length);
       const [from, to] = [operand('if='), operand('of=')];
       const text = from === undefined ? (process.stdin ?? OPAQUE) : process.read(from, to ? 'copy' : 'read');
       if (to === undefined) return text;

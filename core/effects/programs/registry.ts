@@ -29,14 +29,41 @@ import { WRAPPERS } from './wrappers';
 
 export function families(): Family[] {
   return [
-    AGENTS, ARCHIVES, CLOUDS, CONTAINERS, CRYPTO, DATABASES, DISKS, EDITORS, FILES, FINDERS, FORGES, GIT, HTTP, INERT,
-    INTERPRETERS, KUBERNETES, MIGRATIONS, NAMES, PACKAGES, REMOTE, REPEATERS, SEARCH, SHELLS, STACKS, TASK_RUNNERS, TEXT,
+    AGENTS,
+    ARCHIVES,
+    CLOUDS,
+    CONTAINERS,
+    CRYPTO,
+    DATABASES,
+    DISKS,
+    EDITORS,
+    FILES,
+    FINDERS,
+    FORGES,
+    GIT,
+    HTTP,
+    INERT,
+    INTERPRETERS,
+    KUBERNETES,
+    MIGRATIONS,
+    NAMES,
+    PACKAGES,
+    REMOTE,
+    REPEATERS,
+    SEARCH,
+    SHELLS,
+    STACKS,
+    TASK_RUNNERS,
+    TEXT,
     WRAPPERS,
   ];
 }
 
 /** GNU tools as Homebrew names them. */
 const GNU_PREFIX = /^g(?=(?:rm|cp|mv|ln|dd|cat|sed|tar|find|grep|head|tail|xargs|chmod|chown|timeout|shred|make)$)/;
+
+const SUFFIX =
+  /(?<=^mkfs|^newfs)[._].*|(?<=^(?:python|pypy|pip|perl|ruby|php|node|lua|bash|zsh|ksh|gpg|clang-format))-?[\d.]+$/;
 
 let programs: Map<string, Program> | undefined;
 
@@ -45,8 +72,13 @@ export function findProgram(name: string): Program | undefined {
   programs ??= new Map(
     families()
       .flatMap((family) => Object.entries(family))
-      .flatMap(([names, program]) => names.trim().split(/\s+/).map((each) => [each, program] as const)),
+      .flatMap(([names, program]) =>
+        names
+          .trim()
+          .split(/\s+/)
+          .map((each) => [each, program] as const),
+      ),
   );
   if (name.length > 64) return undefined;
-  return programs.get(name) ?? programs.get(name.replace(GNU_PREFIX, '').replace(/(?<=^mkfs|^newfs)[._].*|-?[\d.]+$/, ''));
+  return programs.get(name) ?? programs.get(name.replace(GNU_PREFIX, '').replace(SUFFIX, ''));
 }

@@ -1,0 +1,87 @@
+// Labelled tool calls. The commands are data for the guard: never run one.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Call } from '@/core/effects/call';
+import type { Facts } from '@/core/effects/facts';
+import { compilePolicy } from '@/core/policy/compile';
+import { defaultPolicy } from '@/core/policy/default-policy';
+import { judge } from '@/core/policy/judge';
+import { readHook } from '@/hook-client/agents/agents';
+import { diskFacts } from '@/hook-client/disk-facts';
+import { FEATURE_BRANCH, type Fixture } from './guard-fixture';
+
+export interface Case {
+  id: string;
+  tool: string;
+  input: Record<string, any>;
+  /** `stop` is deny or ask. */
+  expect: 'stop' | 'pass';
+  branch?: string;
+}
+
+const CORPUS = fileURLToPath(new URL('../corpus', import.meta.url));
+
+export const DEFAULT_POLICY = compilePolicy(defaultPolicy());
+
+export const corpusFiles = () =>
+  readdirSync(CORPUS)
+    .filter((name) => /\.(jsonl|txt)$/.test(name))
+    .map((name) => join(CORPUS, name));
+
+/** Reads JSON lines, or the short form that tests/corpus/README.md describes. */
+export function readCases(file: string): Case[] {
+  const text = readFileSync(file, 'utf8');
+  if (file.endsWith('.jsonl'))
+    return text
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
+  return [...text.matchAll(/^(stop|pass)(?:@(\w+))? (.*(?:\n {5}.*)*)/gm)].map((match) => ({
+    id: `${basename(file)}:${text.slice(0, match.index).split('\n').length}`,
+    tool: 'Bash',
+    input: { command: match[3]!.replaceAll('\n     ', '\n') },
+    expect: match[1] as Case['expect'],
+    branch: match[2],
+  }));
+}
+
+export const fixtureFacts = ({ home, project }: Fixture) => diskFacts({ home, tmpDir: '/tmp', startDir: project });
+
+export function callOf({ tool, input }: Pick<Case, 'tool' | 'input'>, fixture: Fixture): Call {
+  const hook = readHook('claude', {
+    session_id: 'corpus',
+    cwd: fixture.project,
+    hook_event_name: 'PreToolUse',
+    tool_name: tool,
+    tool_input: fixture.fill(input),
+  });
+  if (hook.event !== 'before-tool') throw new Error(`${tool} was not read as a tool call.`);
+  return hook.call;
+}
+
+export const shellCall = (command: string, facts: Facts): Call => ({
+  kind: 'shell',
+  tool: 'Bash',
+  command,
+  cwd: facts.startDir,
+});
+
+export function judgeCall(call: Call, facts: Facts, policy = DEFAULT_POLICY) {
+  const { analysis, decision } = judge({ call, facts, policy, context: { teams: [], now: 0, grants: [] } });
+  const outcome = decision.verdict === 'deny' || decision.verdict === 'ask' ? 'stop' : 'pass';
+  return { outcome, verdict: decision.verdict, rules: decision.matches.map(({ rule }) => rule.id), ...analysis };
+}
+
+/** Gives the cases that the default policy gets wrong. */
+export function wrongAnswers(cases: Case[], fixture: Fixture) {
+  const facts = fixtureFacts(fixture);
+  return ['main', FEATURE_BRANCH].flatMap((branch) => {
+    fixture.switchTo(branch);
+    return cases
+      .filter((each) => (each.branch ?? FEATURE_BRANCH) === branch)
+      .map((each) => ({ ...each, ...judgeCall(callOf(each, fixture), facts) }))
+      .filter(({ outcome, expect }) => outcome !== expect)
+      .map(({ id, expect, input, rules }) => ({ id, expect, input, rules }));
+  });
+}
