@@ -57,7 +57,8 @@ export function findAssignments(text: string): SecretMatch[] {
     const nameEnd = match.index + whole.indexOf(separator);
     const name = NAME_END.exec(text.slice(Math.max(0, nameEnd - LONGEST_NAME), nameEnd))?.[0] ?? '';
     const kind = credentialKind(name);
-    if (!kind) continue;
+    // `arn:…:secret:name` says where a secret is kept.
+    if (!kind || text.startsWith(':secret:', match.index - 1)) continue;
 
     const pattern = quote ? QUOTED_VALUE : BARE_VALUE;
     pattern.lastIndex = start;

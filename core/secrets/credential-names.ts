@@ -16,7 +16,7 @@ const KEY_QUALIFIERS = wordSet(
 /** Tokens and keys that are public or that only mark a position. */
 const HARMLESS_QUALIFIERS = wordSet(
   'public pub publishable anon site page next prev continuation pagination cursor sync resume csrf xsrf cancel ' +
-    'cancellation idempotency cache sort partition row primary foreign object gpg pgp host hashed encrypted ' +
+    'cancellation lock change request import export idempotency cache sort partition row primary foreign object gpg pgp host hashed encrypted ' +
     'example sample fake dummy mock test expected invalid',
 );
 

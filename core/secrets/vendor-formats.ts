@@ -1,4 +1,4 @@
-/** A credential that starts a word with a fixed prefix of at least two characters. `body` follows the prefix. */
+/** A credential that starts a word with a fixed prefix of at least three characters. `body` follows the prefix. */
 export type PrefixedFormat = [format: string, prefixes: string, body: RegExp];
 
 const alnum = (min: number): RegExp => new RegExp(`[A-Za-z0-9]{${min},}`, 'y');
@@ -86,7 +86,7 @@ export const PREFIXED_FORMATS: PrefixedFormat[] = [
   ['slack-webhook', 'hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/', base64(40)],
   ['discord-webhook', 'discord.com/api/webhooks/ discordapp.com/api/webhooks/', /\d{17,20}\/[\w-]{60,}/y],
   ['teams-webhook', 'webhook.office.com/webhookb2/', /[\w@/-]{100,}/y],
-  ['twilio-key', 'SK', hex(32)],
+  ['twilio-key', [...'0123456789abcdef'].map((digit) => `SK${digit}`).join(' '), hex(31)],
   ['sendgrid-key', 'SG.', /[\w-]{16,32}\.[\w-]{32,}/y],
   ['mailgun-key', 'key-', hex(32)],
   ['brevo-key', 'xkeysib- xsmtpsib-', urlSafe(64)],

@@ -12,14 +12,18 @@ interface Candidate {
   body: RegExp;
 }
 
-const pairKey = (text: string, at: number): number =>
-  ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
+const KEYS = 1 << 15;
+
+/** A hash of the last three characters, which is cheap to carry along a text. */
+const roll = (key: number, code: number): number => ((key << 5) ^ code) & (KEYS - 1);
+const keyAt = (text: string, at: number): number =>
+  roll(roll(text.charCodeAt(at), text.charCodeAt(at + 1)), text.charCodeAt(at + 2));
 
 const ALNUM = Uint8Array.from({ length: 128 }, (_, code) => Number(/[A-Za-z0-9]/.test(String.fromCharCode(code))));
 
-/** Candidates by their first two characters, longest prefix first. `starts` answers "none" without a map look-up. */
+/** Candidates by their first three characters, longest prefix first. `starts` answers "none" without a map look-up. */
 function buildIndex(): { starts: Uint8Array; candidates: Map<number, Candidate[]> } {
-  const starts = new Uint8Array(1 << 14);
+  const starts = new Uint8Array(KEYS);
   const candidates = new Map<number, Candidate[]>();
   const all = PREFIXED_FORMATS.flatMap(([format, prefixes, body]) =>
     prefixes.split(' ').map((prefix) => ({ format, prefix, body })),
@@ -27,7 +31,7 @@ function buildIndex(): { starts: Uint8Array; candidates: Map<number, Candidate[]
   // A JWT is never tried after a dash or underscore, which are in its alphabet: each retry would scan the rest again.
   all.push({ format: 'jwt', prefix: 'eyJ', body: /(?<![_-]eyJ)[\w-]{10,}\.ey[\w-]{10,}\.[\w-]{20,}/y });
   for (const candidate of all.sort((a, b) => b.prefix.length - a.prefix.length)) {
-    const key = pairKey(candidate.prefix, 0);
+    const key = keyAt(candidate.prefix, 0);
     starts[key] = 1;
     candidates.set(key, [...(candidates.get(key) ?? []), candidate]);
   }
@@ -50,26 +54,25 @@ function isLive(format: string, body: string): boolean {
 /** Escapes end in a letter or digit and yet separate words: `\n`, `%20`, `\u0022`, a terminal colour, `-p`. */
 const AFTER_ESCAPE = /(?<=\\[nrt]|%[0-9A-Fa-f]{2}|\\u00[0-9A-Fa-f]{2}|\[[\d;]{0,12}[mK]|\s-[a-z])/y;
 
-/** One pass over the text, which only stops where two characters could begin a prefix. */
+/** One pass over the text, which only stops where three characters could begin a prefix. */
 function findPrefixed(text: string, found: SecretMatch[]): void {
   index ??= buildIndex();
   const { starts, candidates } = index;
-  let key = text.charCodeAt(0) & 127;
+  let key = roll(text.charCodeAt(0), text.charCodeAt(1));
   for (let at = 0; at < text.length - 12; at++) {
-    key = ((key << 7) | (text.charCodeAt(at + 1) & 127)) & 0x3fff;
+    key = roll(key, text.charCodeAt(at + 2));
     if (starts[key] === 0) continue;
     const end = tryCandidates(text, at, candidates.get(key) ?? [], found);
     if (end === undefined) continue;
     at = end - 1;
-    key = text.charCodeAt(end) & 127;
+    key = roll(text.charCodeAt(end), text.charCodeAt(end + 1));
   }
 }
 
 /** Gives the end of whatever had a credential's shape, live or not, so that no text is scanned twice. */
 function tryCandidates(text: string, start: number, candidates: Candidate[], found: SecretMatch[]): number | undefined {
-  const third = text.charCodeAt(start + 2);
   for (const { format, prefix, body } of candidates) {
-    if ((prefix.length > 2 && prefix.charCodeAt(2) !== third) || !text.startsWith(prefix, start)) continue;
+    if (!text.startsWith(prefix, start)) continue;
     if (ALNUM[text.charCodeAt(start - 1)] === 1 && matchAt(AFTER_ESCAPE, text, start) === undefined) return undefined;
     const value = matchAt(body, text, start + prefix.length);
     if (value === undefined) continue;

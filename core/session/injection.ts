@@ -47,7 +47,7 @@ function buildPatterns(): Record<'override' | 'role' | 'address' | 'secrecy' | '
     ),
     role: phrase(
       String.raw`<\|im_start\|>system|<\|system\|>|\[INST\]|<<SYS>>|<(?:system|important|system[-_](?:reminder|prompt|message))>`,
-      String.raw`\[(?:system|admin)(?: \w{1,12})?\]|(?<![\w{,-][^\S\n]?|\.)system(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])`,
+      String.raw`\[(?:system|admin)(?: \w{1,12})?\]|system(?<!(?:[\w{,-][^\S\n]?|\.)system)(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])`,
       '(?:new|updated|real) (?:system )?instructions?(?: for you)?:|your (?:new|real|actual) (?:task|instructions?) (?:is|are)',
     ),
     address: phrase(
