@@ -1,6 +1,7 @@
 /** `npm run bench -- AREA [ARGS]`. An area runs when it is loaded, and finds its own arguments from `argv[2]` on. */
 const AREAS: Record<string, () => Promise<unknown>> = {
   // One a line.
+  server: () => import('./server/main'),
   accuracy: () => import('./engine/accuracy'),
   hook: () => import('./hook/main'),
   fleet: () => import('./fleet/main'),

@@ -6,7 +6,7 @@ export const ROLE_DESCRIPTIONS: Record<Role, string> = {
   admin: 'Everything, including the policy, people and keys',
   security: 'Reads everything, triages events and decides approvals',
   auditor: 'Reads everything and changes nothing',
-  developer: 'The policy that applies to them, and their own devices, events and requests',
+  developer: 'Their own policy, devices, events and requests',
 };
 
 const READERS = ['admin', 'security', 'auditor'] as const;

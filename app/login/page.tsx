@@ -67,7 +67,7 @@ export default async function LoginPage(props: { searchParams: Promise<Record<st
               <Input name="password" type="password" autoComplete="current-password" required />
             </Field>
           </SignInForm>
-          <p className="text-center text-muted text-xs">Forgot your password? An admin can send you a reset link.</p>
+          <p className="text-center text-muted text-xs">Forgot your password? Ask an admin for a link.</p>
         </>
       )}
     </EntryPage>

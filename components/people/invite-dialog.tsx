@@ -30,7 +30,8 @@ function Links({ invited, existing }: Invited): ReactNode {
     <div className="grid grid-cols-1 gap-3">
       {existing.length > 0 && (
         <Notice tone="neutral">
-          {plural(existing.length, 'address was', 'addresses were')} already here and not changed: {existing.slice(0, 5).join(', ')}
+          {plural(existing.length, 'address was', 'addresses were')} already here and not changed:{' '}
+          {existing.slice(0, 5).join(', ')}
           {existing.length > 5 && ' and more'}.
         </Notice>
       )}
@@ -59,8 +60,17 @@ function InviteForm({ teams, onInvited }: { teams: Team[]; onInvited(result: Inv
 
   return (
     <Form submitLabel="Create links" onSubmit={invite}>
-      <Field label="Addresses" hint="One a line or separated by commas. Or CSV with the headings email, name, role, teams.">
-        <Textarea required rows={4} autoFocus value={addresses} onChange={(event) => setAddresses(event.target.value)} />
+      <Field
+        label="Addresses"
+        hint="One a line or separated by commas. Or CSV with the headings email, name, role, teams."
+      >
+        <Textarea
+          required
+          rows={3}
+          autoFocus
+          value={addresses}
+          onChange={(event) => setAddresses(event.target.value)}
+        />
       </Field>
       <Field label="Or choose a file">
         <FileInput onText={setAddresses} />
@@ -87,7 +97,11 @@ export function InviteDialog({ teams }: { teams: Team[] }): ReactNode {
   return (
     <Dialog
       title={result ? `${plural(result.invited.length, 'person', 'people')} invited` : 'Invite people'}
-      description={result ? 'Send each person their link. It works once, for seven days, and is not shown again.' : 'Each gets a link for you to pass on. Handrail sends no mail.'}
+      description={
+        result
+          ? 'Send each person their link. It works once, for seven days, and is not shown again.'
+          : 'Each gets a link for you to pass on. Handrail sends no mail.'
+      }
       onOpenChange={() => setResult(undefined)}
       trigger={
         <Button variant="primary">

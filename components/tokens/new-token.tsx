@@ -50,14 +50,16 @@ function TokenForm({ scopes, onCreated }: { scopes: Permission[]; onCreated(toke
             None
           </Button>
         </div>
-        <div className="grid grid-cols-1 gap-x-6 gap-y-2 sm:grid-cols-2">
+        <div className="grid max-h-[40dvh] grid-cols-1 gap-x-6 gap-y-2 overflow-y-auto rounded-md border p-3 sm:grid-cols-2">
           {scopes.map((scope) => (
             <Choice
               key={scope}
               label={<code className="text-xs">{scope}</code>}
               hint={describePermission(scope)}
               checked={chosen.includes(scope)}
-              onChange={({ target }) => setChosen(target.checked ? [...chosen, scope] : chosen.filter((each) => each !== scope))}
+              onChange={({ target }) =>
+                setChosen(target.checked ? [...chosen, scope] : chosen.filter((each) => each !== scope))
+              }
             />
           ))}
         </div>
@@ -72,7 +74,11 @@ export function NewToken({ scopes, url }: { scopes: Permission[]; url: string })
     <Dialog
       shape={token ? 'md' : 'lg'}
       title={token ? 'Copy your token' : 'New API token'}
-      description={token ? 'It is stored as a hash, and is not shown again.' : 'It acts as you, with only the permissions you choose.'}
+      description={
+        token
+          ? 'It is stored as a hash, and is not shown again.'
+          : 'It acts as you, with only the permissions you choose.'
+      }
       onOpenChange={() => setToken(undefined)}
       trigger={
         <Button variant="primary">
@@ -84,7 +90,8 @@ export function NewToken({ scopes, url }: { scopes: Permission[]; url: string })
         <div className="grid grid-cols-1 gap-3">
           <CopyBlock text={token} label="Copy the token" />
           <p className="wrap-anywhere text-muted">
-            Send it to <code className="text-xs">{url}/api/v1</code> in the header <code className="text-xs">Authorization: Bearer TOKEN</code>.
+            Send it to <code className="text-xs">{url}/api/v1</code> in the header{' '}
+            <code className="text-xs">Authorization: Bearer TOKEN</code>.
           </p>
         </div>
       ) : (

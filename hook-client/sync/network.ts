@@ -2,16 +2,13 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { getProxyForUrl } from 'proxy-from-env';
 import { HandrailError, messageOf } from '@/core/errors';
+import { isLoopback } from '@/core/protocol/loopback';
 import type { Network } from '@/hook-client/state/enrollment';
 
 export interface NetworkOptions {
   /** A proxy's URL, or false to connect directly. */
   proxy?: string | false;
   caFile?: string;
-}
-
-function isLoopback(url: URL): boolean {
-  return /^(localhost|\[::1\]|127(\.\d+){3})$/.test(url.hostname);
 }
 
 function parseUrl(text: string, defaultScheme: string): URL | undefined {

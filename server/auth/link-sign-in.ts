@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
-import { onlyRow } from '@/db/rows';
 import { db, type Tx } from '@/db/client';
+import { onlyRow } from '@/db/rows';
 import { organisation, users } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
 import { parseInput } from '../http/input';
@@ -12,6 +12,7 @@ import { findLink, type LinkPurpose, type OpenLink, spendLink } from './links';
 import { hashPassword } from './password';
 import { endSessions, openSession, type Visitor } from './sessions';
 import { loadSignInSettings } from './settings';
+import { forgetAttempts } from './throttle';
 
 export interface LinkPage extends OpenLink {
   passwordsEnabled: boolean;
@@ -55,7 +56,12 @@ async function saveAccount(
   const set = { name, passwordHash, ...(makesAdmin && { role: 'admin' as const, offboardedAt: null }) };
   const [existing] = await tx.update(users).set(set).where(eq(users.email, email)).returning();
   if (existing) return existing;
-  return onlyRow(await tx.insert(users).values({ email, name: name ?? defaultName(email), role: 'admin', passwordHash }).returning());
+  return onlyRow(
+    await tx
+      .insert(users)
+      .values({ email, name: name ?? defaultName(email), role: 'admin', passwordHash })
+      .returning(),
+  );
 }
 
 /** Uses up a setup, invitation, reset or recovery link, and returns the new session's id. */
@@ -77,8 +83,14 @@ export async function signInWithLink(input: unknown, visitor: Visitor): Promise<
     const user = await saveAccount(tx, link, { email, name: form.name, passwordHash });
     if (purpose === 'setup' && form.organisation) await tx.update(organisation).set({ name: form.organisation });
     await endSessions(tx, user.id);
+    await forgetAttempts(tx, email, visitor.address);
     const author = { kind: 'user', userId: user.id, email, address: visitor.address } as const;
-    await logAdmin(tx, author, { action: ACTIONS[purpose], target: email, before, after: { name: user.name, role: user.role } });
+    await logAdmin(tx, author, {
+      action: ACTIONS[purpose],
+      target: email,
+      before,
+      after: { name: user.name, role: user.role },
+    });
     return openSession(tx, user, purpose === 'recovery' ? 'recovery' : 'password', visitor);
   });
 }

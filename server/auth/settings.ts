@@ -1,9 +1,8 @@
 import * as z from 'zod';
+import { isLoopback } from '@/core/protocol/loopback';
 import { type Db, db } from '@/db/client';
 import { signInSettings } from '@/db/schema/sign-in';
 import { nameSchema, roleSchema, slugSchema } from '../people/schemas';
-
-const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 
 const domainSchema = z
   .string()
@@ -19,13 +18,24 @@ export const oidcSchema = z.strictObject({
   label: nameSchema.default('single sign-on'),
   issuer: z
     .url({ protocol: /^https?$/, error: "must be the provider's address", abort: true })
-    .refine((url) => url.startsWith('https:') || LOOPBACK.test(new URL(url).hostname), 'must start with https://'),
+    .refine((url) => url.startsWith('https:') || isLoopback(new URL(url)), 'must start with https://'),
   clientId: z.string().trim().min(1, 'must not be empty').max(512),
-  scopes: z.string().trim().max(512).regex(/(^| )openid( |$)/, 'must include openid').default('openid email profile'),
+  scopes: z
+    .string()
+    .trim()
+    .max(512)
+    .regex(/(^| )openid( |$)/, 'must include openid')
+    .default('openid email profile'),
   allowedDomains: z.array(domainSchema).min(1, 'must list at least one domain').max(100),
   groupsClaim: z.string().trim().min(1).max(256).default('groups'),
-  roleGroups: z.array(z.strictObject({ group: groupSchema, role: roleSchema })).max(500).default([]),
-  teamGroups: z.array(z.strictObject({ group: groupSchema, team: slugSchema })).max(500).default([]),
+  roleGroups: z
+    .array(z.strictObject({ group: groupSchema, role: roleSchema }))
+    .max(500)
+    .default([]),
+  teamGroups: z
+    .array(z.strictObject({ group: groupSchema, team: slugSchema }))
+    .max(500)
+    .default([]),
 });
 export type OidcSettings = z.infer<typeof oidcSchema>;
 
@@ -34,7 +44,9 @@ export interface SignInSettings {
   oidc: OidcSettings | null;
 }
 
-export async function loadSignInSettings(tx: Db = db()): Promise<SignInSettings & { sealedClientSecret: string | null }> {
+export async function loadSignInSettings(
+  tx: Db = db(),
+): Promise<SignInSettings & { sealedClientSecret: string | null }> {
   const [row] = await tx.select().from(signInSettings);
   return {
     passwordsEnabled: row?.passwordsEnabled ?? true,

@@ -1,5 +1,5 @@
 import { eq, inArray, sql } from 'drizzle-orm';
-import { db } from '@/db/client';
+import { type Db, db } from '@/db/client';
 import { signInAttempts } from '@/db/schema/sign-in';
 import { tooManyRequests } from '../http/rate-limit';
 
@@ -45,4 +45,10 @@ export async function forgiveAttempt(email: string, address: string): Promise<vo
     .update(signInAttempts)
     .set({ count: sql`${signInAttempts.count} - 1` })
     .where(inArray(signInAttempts.key, shared));
+}
+
+/** Someone who forgot their password has often used up their tries before they get a new one. */
+export async function forgetAttempts(tx: Db, email: string, address: string): Promise<void> {
+  const keys = limitsFor(email, address).flatMap(([key]) => (key.includes(email) ? [key] : []));
+  await tx.delete(signInAttempts).where(inArray(signInAttempts.key, keys));
 }

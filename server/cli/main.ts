@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { inspect } from 'node:util';
 import { Command } from 'commander';
 import { isHandrailError } from '@/core/errors';
 import { packageVersion } from '../config/load';
@@ -13,6 +14,6 @@ for (const register of COMMANDS) register(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(isHandrailError(error) ? error.message : error);
+  process.stderr.write(`${isHandrailError(error) ? error.message : inspect(error)}\n`);
   process.exit(1);
 }

@@ -3,6 +3,8 @@ import { collectDefaultMetrics } from 'prom-client';
 import { createSetupLink } from '../auth/links';
 import { readEnvironment } from '../config/environment';
 import { loadConfig } from '../config/load';
+import { configWarnings } from '../config/warnings';
+import { captureConsole } from '../observability/create-log';
 import { log } from '../observability/log';
 import { metrics } from '../observability/metrics';
 import { anyoneExists } from '../people/first-admin';
@@ -41,6 +43,7 @@ export function stopOnSignal(stop: () => Promise<void>): void {
 
 async function start({ dev = false }: { dev?: boolean }): Promise<void> {
   const config = loadConfig(readEnvironment());
+  if (!dev) captureConsole();
   const stop = await serve(config, { loadPages: (server) => loadPages(config, { dev, server }) });
   stopOnSignal(stop);
   collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 200 });
@@ -49,7 +52,8 @@ async function start({ dev = false }: { dev?: boolean }): Promise<void> {
   const database = config.databaseUrl ? 'Postgres' : `embedded database in ${config.dataDir}`;
   const lines = [`Handrail is running at ${config.url} (${database})`];
   if (!(await anyoneExists())) lines.push(`Create the first admin with this one-time link: ${await createSetupLink()}`);
-  console.log(lines.join('\n'));
+  process.stdout.write(`${lines.join('\n')}\n`);
+  for (const warning of configWarnings(config)) log().warn(warning);
 }
 
 export function registerStart(program: Command): void {

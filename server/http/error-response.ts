@@ -19,15 +19,19 @@ const STATUS: Record<ErrorCode, number> = {
   unavailable: 503,
 };
 
-/** SQLSTATEs for a NUL in text, and for a NUL or half a surrogate pair in JSON. */
-const UNSTORABLE_TEXT = /^(22021|22P05)$/;
+/** The SQLSTATE class for a value that passed its schema but that Postgres has no way to hold. */
+const DATA_EXCEPTION = /^22/;
+const UNSTORABLE = 'A value cannot be stored: text with a NUL or half a character, or a number or date out of range.';
 const DATABASE_AWAY = /^(08|57P|53300|ECONN|CONNECT|EPIPE|ETIMEDOUT)/;
 
 /** Unexpected faults are logged under an id, and the caller learns only the id. */
 function explain(error: unknown): HandrailError {
   if (isHandrailError(error)) return error;
   const state = sqlState(error) ?? '';
-  if (UNSTORABLE_TEXT.test(state)) return new HandrailError('invalid', 'Text must not contain a NUL character.');
+  if (DATA_EXCEPTION.test(state)) {
+    log().warn({ err: error }, 'value refused by the database');
+    return new HandrailError('invalid', UNSTORABLE);
+  }
   const errorId = randomUUID();
   log().error({ err: error, errorId }, 'request failed');
   return DATABASE_AWAY.test(state)

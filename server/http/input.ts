@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { HandrailError, messageOf } from '@/core/errors';
+import { HandrailError, isHandrailError, messageOf } from '@/core/errors';
 
 export const DEFAULT_MAX_BODY_BYTES = 256 * 1024;
 
@@ -42,10 +42,12 @@ async function readText(request: Request, maxBytes: number): Promise<string> {
 }
 
 export async function readJson(request: Request, maxBytes: number): Promise<unknown> {
-  const text = await readText(request, maxBytes);
   try {
+    const text = await readText(request, maxBytes);
     return text.trim() ? JSON.parse(text) : {};
   } catch (error) {
+    if (isHandrailError(error)) throw error;
+    // A body that broke off is the caller's fault too, and not one for the error log.
     throw new HandrailError('bad-request', `The request body is not JSON: ${messageOf(error)}`, { cause: error });
   }
 }

@@ -1,6 +1,7 @@
+import { format, stripVTControlCharacters } from 'node:util';
 import type { DrizzleQueryError } from 'drizzle-orm';
 import { pino, stdSerializers, stdTimeFunctions } from 'pino';
-import type { Log } from './log';
+import { type Log, log, setLog } from './log';
 
 /** Drizzle's message quotes a failed query's parameters, which may be hashes or event text. */
 function serialiseError(error: Error): unknown {
@@ -19,4 +20,18 @@ export function createLog(level: string): Log {
     formatters: { level: (label) => ({ level: label }) },
     serializers: { err: serialiseError },
   });
+}
+
+/** Next reports through `console`. This keeps its lines structured too, and its errors free of query parameters. */
+export function captureConsole(): void {
+  // Until the log is set up it is the console itself.
+  if (log() === console) setLog(createLog('warn'));
+  const levels = { log: 'debug', info: 'debug', warn: 'warn', error: 'error' } as const;
+  for (const method of Object.keys(levels) as (keyof typeof levels)[]) {
+    console[method] = (...parts: unknown[]): void => {
+      const err = parts.find((part) => part instanceof Error);
+      const text = stripVTControlCharacters(format(...parts.filter((part) => part !== err)));
+      log()[levels[method]]({ err, digest: Object(err).digest }, text);
+    };
+  }
 }

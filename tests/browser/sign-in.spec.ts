@@ -127,8 +127,10 @@ test('from a first start to single sign-on only', async ({ browser, page }) => {
     await expect(page.getByText('Single sign-on saved')).toBeVisible();
 
     await expect((await throughProvider('unverified')).getByText('has not verified your email')).toBeVisible();
-    await expect((await throughProvider('analyst')).getByText(/^security:/)).toBeVisible();
-    await expect((await throughProvider('first')).getByText(/^admin:/)).toBeVisible();
+    await expect(
+      (await throughProvider('analyst')).getByRole('main').getByText('Security', { exact: true }),
+    ).toBeVisible();
+    await expect((await throughProvider('first')).getByRole('main').getByText('Admin', { exact: true })).toBeVisible();
 
     await page.getByRole('button', { name: 'Switch passwords off' }).click();
     await page.getByRole('dialog').getByRole('button', { name: 'Switch passwords off' }).click();

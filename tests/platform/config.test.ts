@@ -7,6 +7,7 @@ import { setConfig } from '@/server/config/config';
 import { readEnvironment } from '@/server/config/environment';
 import { loadConfig } from '@/server/config/load';
 import { seal, unseal } from '@/server/config/seal';
+import { configWarnings } from '@/server/config/warnings';
 import { clientAddress } from '@/server/http/forwarded';
 import { limitRate, RATES } from '@/server/http/rate-limit';
 import { random } from '../support/instance';
@@ -38,6 +39,13 @@ test.each([
   [{ HANDRAIL_ADMIN_EMAIL: 'a@example.com' }, 'needs HANDRAIL_ADMIN_PASSWORD'],
 ])('names the variable that is wrong: %#', (env, message) => {
   expect(() => load(env)).toThrow(message);
+});
+
+test('an address that will not work for others is warned about', () => {
+  expect(configWarnings(load())).toEqual([]);
+  expect(configWarnings(load({ HANDRAIL_URL: 'https://example.com', HANDRAIL_TRUSTED_PROXIES: '1' }))).toEqual([]);
+  expect(configWarnings(load({ HANDRAIL_URL: 'http://example.com' }))).toEqual([expect.stringContaining('plain HTTP')]);
+  expect(configWarnings(load({ HANDRAIL_HOST: '0.0.0.0' }))).toEqual([expect.stringContaining('only on this machine')]);
 });
 
 test('a .env file is read however it was saved, or refused with the cause', () => {

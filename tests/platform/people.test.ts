@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { db } from '@/db/client';
+import { connection, db } from '@/db/client';
+import { keepUp } from '@/db/embedded/upkeep';
 import { users } from '@/db/schema/people';
 import { accountLinks, apiTokens, sessions } from '@/db/schema/sign-in';
 import { logAdmin } from '@/server/admin-log/write';
@@ -83,6 +84,14 @@ describe('invitations', () => {
     expect(seen.sort()).toEqual(emails.filter((email) => email.startsWith('bulk-1')).sort());
   });
 
+  test.skipIf(process.env.TEST_DATABASE_URL)(
+    'the embedded database then vacuums the tables that grew, once',
+    async () => {
+      expect(await keepUp(connection().sql)).toEqual(expect.arrayContaining(['users', 'admin_log']));
+      expect(await keepUp(connection().sql)).toEqual([]);
+    },
+  );
+
   test('a link works once, even when used twice at once, and cannot change the address', async () => {
     const { token, password, email } = await invite('once@example.com', 'auditor');
     const use = () => signInWithLink({ token, password, email: 'admin@example.com' }, visitor);
@@ -136,6 +145,9 @@ describe('passwords', () => {
     await expect(signInWithPassword({ email, password }, guesser)).rejects.toMatchObject({ code: 'rate-limited' });
     expect(await identifySession(await signInWithPassword({ email, password }, visitor))).toMatchObject({ email });
     expect(await logged('action=session.refuse&q=192.0.2.66')).toHaveLength(8);
+
+    await signInWithLink({ token: tokenOf(createRecoveryLink(email)), password }, guesser);
+    expect(await identifySession(await signInWithPassword({ email, password }, guesser))).toMatchObject({ email });
   });
 
   test('a recovery link makes an admin once, in any spelling, and only within its hour', async () => {

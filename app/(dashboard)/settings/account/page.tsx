@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { NameForm } from '@/components/account/name-form';
 import { PasswordForm } from '@/components/account/password-form';
 import { SessionList } from '@/components/account/session-list';
+import { roleLabel } from '@/components/people/role-fields';
 import { Card } from '@/components/ui/card';
 import { Properties } from '@/components/ui/properties';
-import { ROLE_DESCRIPTIONS } from '@/core/access';
 import { pageActor } from '@/server/auth/page';
 import { listOwnSessions } from '@/server/auth/sessions';
 import { loadSignInSettings } from '@/server/auth/settings';
@@ -29,7 +29,7 @@ export default async function AccountPage(): Promise<ReactNode> {
             <Properties
               items={{
                 Email: me.email,
-                Role: `${me.role}: ${ROLE_DESCRIPTIONS[me.role].toLowerCase()}`,
+                Role: roleLabel(me.role),
                 Teams: me.teams.join(', ') || 'None',
               }}
             />
