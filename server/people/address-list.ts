@@ -85,11 +85,14 @@ function readRows(text: string): Row[] {
     .replace(/^\uFEFF?(sep=.)?/i, '')
     .normalize()
     .split(/\r\n?|\n/);
-  const first = lines.findIndex((line) => /[^\s,;|"]/.test(line));
-  const header = lines[first] ?? '';
-  const isTable =
-    !header.includes('@') && header.split(/[,;|\t]/).some((cell) => HEADINGS.email.test(normaliseHeading(cell)));
-  return isTable ? readTable(lines, header) : readPlainList(lines);
+  // An export may put a title above the headings, but no address.
+  const firstAddress = lines.findIndex((line) => line.includes('@'));
+  const headerAt = lines
+    .slice(0, firstAddress < 0 ? undefined : firstAddress)
+    .findLastIndex((line) => line.split(/[,;|\t]/).some((cell) => HEADINGS.email.test(normaliseHeading(cell))));
+  const header = lines[headerAt];
+  // Blanked rather than cut, so that line numbers stay the file's.
+  return header ? readTable(lines.fill('', 0, headerAt), header) : readPlainList(lines);
 }
 
 /**

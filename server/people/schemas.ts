@@ -16,7 +16,13 @@ export const passwordSchema = z
   .min(MIN_PASSWORD_LENGTH, `must be at least ${MIN_PASSWORD_LENGTH} characters`)
   .max(256, 'must be at most 256 characters');
 
-export const nameSchema = z.string().trim().min(1, 'must not be empty').max(100, 'must be at most 100 characters');
+export const nameSchema = z
+  .string()
+  .overwrite((name) => name.replace(/\s+/g, ' ').trim())
+  .min(1, 'must not be empty')
+  .max(100, 'must be at most 100 characters')
+  // Names are also printed in terminals.
+  .refine((name) => !/\p{Cc}/u.test(name), 'must not hold control characters');
 
 export const roleSchema = z.enum(ROLES);
 

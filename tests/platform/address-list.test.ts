@@ -17,6 +17,7 @@ test.each([
   '\uFEFF"E-mail Address"\r\na@example.com\r\nb@example.com',
   'sep=;\nName;Email\n;;\n"One; Dev";a@example.com\nTwo;b@example.com\n',
   '\n\nid\temail\tnotes\n1\ta@example.com\n2\tb@example.com\t"two\nlines"',
+  'Staff export\n# 2 rows\n\nemail,name\na@example.com,"One\nDev"\nb@example.com,Two',
   'email,name\na@example.com,One,,\nb@example.com,Two',
 ])('reads %j', (text) => {
   expect(emails(text)).toEqual(['a@example.com', 'b@example.com']);

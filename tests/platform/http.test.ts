@@ -20,7 +20,7 @@ describe('bad requests', () => {
     ['[]', 422, 'expected object'],
     ['{"slug":"a b"}', 422, 'slug: must be'],
     ['{"slug":"a","colour":1}', 422, 'colour'],
-    ['{"slug":"a","name":"x\\u0000"}', 422, 'NUL'],
+    ['{"slug":"a","name":"x\\u0000"}', 422, 'control characters'],
     ['{"slug":"a","name":"x\\ud800"}', 422, 'half a character'],
     [`{"slug":"${'a'.repeat(300_000)}"}`, 413, 'limit of 256 KB'],
   ])('get an error that names the cause: %#', async (body, status, cause) => {

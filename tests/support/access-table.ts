@@ -110,6 +110,8 @@ export const API_ROUTES: Table = {
   'POST /policy/reviews/:id/close': deciders,
   'POST /policy/reviews/:id/publish': deciders,
   'GET /policy/schema': anyone,
+  'GET /policy/status': readers,
+  'POST /policy/backtest': readers,
   'GET /policy/versions': readers,
   'GET /policy/versions/:version': readers,
   'POST /policy/versions/:version/rollback': admins,
