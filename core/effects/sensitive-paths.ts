@@ -59,7 +59,11 @@ function pemSensitivity(name: string, text: string | undefined): Sensitivity | u
   return /key|priv/.test(name) || !CERTIFICATE_NAME.test(name) ? 'private-key' : undefined;
 }
 
-export function sensitivityOf(path: string, disk: Disk, home: string): Sensitivity | undefined {
+export function sensitivityOf(
+  path: string,
+  disk: Pick<Disk, 'kindOnDisk' | 'textOnDisk'>,
+  home: string,
+): Sensitivity | undefined {
   const lower = path.toLowerCase();
   const name = basename(lower);
   if (TEMPLATE.test(name) && !lower.includes('/gcloud/')) return undefined;

@@ -1,6 +1,9 @@
 import type { Call } from '@/core/effects/call';
 import type { Analysis, Effect, Span } from '@/core/effects/effect';
+import { basename } from '@/core/effects/path';
+import { sensitivityOf } from '@/core/effects/sensitive-paths';
 import type { Decision } from '@/core/policy/decision';
+import { matchGlob } from '@/core/policy/glob';
 import { segmentsOf } from '@/core/session/command-words';
 import { type AuditEvent, type EventDetail, MAX_EVENT_TEXT } from './event';
 import { bodiesOf } from './redaction/bodies';
@@ -13,6 +16,7 @@ const MAX_EFFECTS = 100;
 const MAX_EFFECTS_SIZE = 32 * 1024;
 const MAX_LABEL = 512;
 const SENSITIVE_FILE = '[sensitive file]';
+const NO_DISK = { kindOnDisk: () => undefined, textOnDisk: () => undefined };
 
 export type RedactedCall = Omit<EventDetail, 'salt'> & Pick<AuditEvent, 'folder' | 'repo' | 'branch'>;
 
@@ -31,14 +35,17 @@ function shortenBodies(command: string, match: Span | undefined): Replacement[] 
   });
 }
 
-/** Recording every call must not map where a developer keeps credentials. */
+/** Recording every call must not map where a developer keeps credentials, whether the call reads or only names them. */
 function hideSensitivePaths(effects: Effect[], text: string, scrubber: Scrubber): Effect[] {
   const isSensitive = ({ classes }: Effect): boolean => classes?.includes('sensitive') ?? false;
   const names = effects.filter(isSensitive).flatMap(({ path }) => path?.split('/').at(-1) || []);
-  if (names.length === 0) return effects;
   const words = segmentsOf(text).flatMap((segment) => segment.words.map((word) => word.text));
-  for (const word of [...words, ...effects.flatMap(({ args }) => args ?? [])]) {
-    if (names.some((name) => word.includes(name))) scrubber.hide(word, SENSITIVE_FILE);
+  for (const word of new Set([...words, ...effects.flatMap(({ args }) => args ?? [])])) {
+    if (word.length > MAX_LABEL) continue;
+    const path = `/${word.replace(/^[\w-]+=|["']/g, '')}`;
+    const isGlob = /[*?[]/.test(word) && names.some((name) => matchGlob(basename(path), name));
+    if (isGlob || names.includes(basename(path)) || sensitivityOf(path, NO_DISK, ''))
+      scrubber.hide(word, SENSITIVE_FILE);
   }
   return effects.map((effect) => {
     const { path: _path, projectPath: _projectPath, ...classOnly } = effect;
@@ -46,12 +53,12 @@ function hideSensitivePaths(effects: Effect[], text: string, scrubber: Scrubber)
   });
 }
 
-/** The effects that matched come first when not all fit. */
-function redactEffects(effects: Effect[], scrubber: Scrubber): Effect[] {
+/** The effects that matched come first, so they are kept when not all fit. */
+function redactEffects(effects: Effect[], matched: Set<Effect>, visible: string, scrubber: Scrubber): Effect[] {
   const kept: Effect[] = [];
   let size = 0;
   for (const effect of effects.slice(0, MAX_EFFECTS)) {
-    const redacted = redactEffect(effect, scrubber);
+    const redacted = redactEffect(effect, { scrubber, visible, matched: matched.has(effect) });
     size += JSON.stringify(redacted).length;
     if (size > MAX_EFFECTS_SIZE && kept.length > 0) break;
     kept.push({ ...redacted, span: effect.span });
@@ -90,12 +97,14 @@ export function redactCall({
 
   // Variables carry a credential from the text into an argument, and only one of the two may show what it is.
   const credentials = scrubber.learn(source);
-  const candidates = deciding
-    ? [...new Set([...decision.matches.map(({ effect }) => effect), ...analysis.effects])]
-    : hideSensitivePaths(analysis.effects, source, scrubber);
-  const effects = redactEffects(candidates, scrubber);
-
   const bodies = isShell ? shortenBodies(source, focus) : [];
+  const visible = cropAround(applyReplacements(source, bodies), focus, MAX_EFFECTS_SIZE).text;
+  const matched = new Set(decision.matches.map(({ effect }) => effect));
+  const candidates = deciding
+    ? [...new Set([...matched, ...analysis.effects])]
+    : hideSensitivePaths(analysis.effects, visible, scrubber);
+  const effects = redactEffects(candidates, matched, visible, scrubber);
+
   const whole = applyReplacements(source, [...bodies, ...credentials, ...scrubber.known(source)]);
   const { text, locate } = cropAround(whole, focus, MAX_EVENT_TEXT);
   const spanOf = (span: Span | undefined): { span?: Span } => {

@@ -6,17 +6,21 @@ const MIN_LENGTH: Record<CredentialKind, number> = { password: 10, token: 16 };
 const LONGEST_NAME = 60;
 
 const QUOTE = String.raw`\\?["'\x60]`;
+/** A formatter may move a long string to the next line. */
+const GAP = String.raw`[ \t]{0,40}(?:\r?\n[ \t]{0,40}(?=${QUOTE}))?`;
 const SEPARATORS = [
-  String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::[ \t]?&?\w{3,6}[ \t]?=|:=|=>|\?=|[:=])[ \t]{0,40}`, // code, JSON, YAML, env
-  String.raw`${QUOTE},[ \t]?(?=${QUOTE})`, // define('NAME', 'value')
+  String.raw`:-|:?\*\*:?[ \t]|[ \t]{1,20}\|[ \t]`, // a shell default, Markdown
+  String.raw`(?:${QUOTE})?[\])]?[ \t]{0,40}(?::[ \t]?&?\w{3,6}[ \t]?=|:=|=>|\?=|\|\||\?\?|or\b|[:=])${GAP}`, // code, JSON, YAML, env
+  String.raw`(?:${QUOTE},[ \t]?(?:default=)?|\()(?=${QUOTE})`, // define('NAME', 'value'), setPassword('value')
   String.raw`"?\r?\n[ \t]{0,40}value:[ \t]`, // a Kubernetes variable
-  String.raw`"[ \t]value=|>`, // XML
+  String.raw`" \{[^{}]{0,160}?default[ \t]{1,20}=[ \t]`, // a Terraform variable
+  String.raw`"[ \t]value=|">|>`, // XML
   String.raw`(?:[ \t]is:?)?[ \t]{1,8}`, // flags, Dockerfiles, netrc, SQL, prose
 ];
 
 /** Starts at the telling word, which is far rarer than a separator. Every repeat before the value is bounded. */
 const ASSIGNMENT = new RegExp(
-  String.raw`(?:key|secret|token|pass|pwd|credential|auth|bearer|_pat|_pw)[\w-]{0,24}(${SEPARATORS.join('|')})` +
+  String.raw`((?:key|secret|token|pass|pwd|credential|auth|bearer|_pat|_pw)[\w-]{0,24})(${SEPARATORS.join('|')})` +
     String.raw`(?:[bru]?(${QUOTE}))?(?:(?:bearer|basic|token|bot)[ \t])?(?=[^\s"'\x60]{10})`,
   'gi',
 );
@@ -24,7 +28,8 @@ const ASSIGNMENT = new RegExp(
 const QUOTED_VALUE = /[^\s"'`\\]+/y;
 const BARE_VALUE = /[^\s"'`\\,;<>()[\]{}|]+/y;
 const NEXT_PARAMETER = /&(?:amp|&|[\w.-]{1,40}=|$)/;
-const NAME_END = /[\w-]*$/;
+/** With the word before a dot, as in `api.key`. */
+const NAME_END = /(?:\w{1,20}\.(?=key$))?[\w-]*$/;
 
 const NOT_A_CREDENTIAL = [
   /^[$%<{[(#@~]\W|^\$[A-Z_]+[A-Z0-9_]*$|^[<{]|\$[{(]|\{\{|#\{|%[s(]/, // a reference or template
@@ -52,9 +57,9 @@ export function findAssignments(text: string): SecretMatch[] {
   const found: SecretMatch[] = [];
   ASSIGNMENT.lastIndex = 0;
   for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
-    const [whole, separator = '', quote] = match;
+    const [whole, tail = '', separator = '', quote] = match;
     const start = match.index + whole.length;
-    const nameEnd = match.index + whole.indexOf(separator);
+    const nameEnd = match.index + tail.length;
     const name = NAME_END.exec(text.slice(Math.max(0, nameEnd - LONGEST_NAME), nameEnd))?.[0] ?? '';
     const kind = credentialKind(name);
     // `arn:…:secret:name` says where a secret is kept.

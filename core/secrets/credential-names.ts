@@ -13,26 +13,29 @@ const KEY_QUALIFIERS = wordSet(
     'webhook deploy write server developer integration functions preshared',
 );
 
-/** Tokens and keys that are public or that only mark a position. */
-const HARMLESS_QUALIFIERS = wordSet(
-  'public pub publishable anon site page next prev continuation pagination cursor sync resume csrf xsrf cancel ' +
-    'cancellation lock change request import export idempotency cache sort partition row primary foreign object gpg pgp host hashed encrypted ' +
-    'example sample fake dummy mock test expected invalid',
+/** Just before `token` or `key`, these mean that it only marks a position or names something. */
+const MARKER_QUALIFIERS = wordSet(
+  'anon site page next prev continuation pagination cursor sync resume csrf xsrf cancel cancellation lock change ' +
+    'request import export idempotency cache sort partition row primary foreign object gpg pgp host',
 );
+
+/** Anywhere in a name, these say that the value is not a live secret. */
+const HARMLESS_WORDS = wordSet('public pub publishable hashed encrypted example sample fake dummy mock invalid');
 
 /** Words that may follow the one that matters, as in `API_KEY_PROD` or `secret_key_base`. */
 const TRAILING = wordSet('prod production live staging dev value base b base64 hex data string str old new');
 
 /**
  * What a variable, field, header or flag of this name holds, if that is a credential.
- * With `harmlessToo`, names such as `TEST_PASSWORD` and `pageToken` count as well.
+ * With `harmlessToo`, names such as `FAKE_PASSWORD` and `pageToken` count as well.
  */
 export function credentialKind(name: string, { harmlessToo = false } = {}): CredentialKind | undefined {
   const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
   while (TRAILING.has(words.at(-1) ?? '')) words.pop();
   const last = words.pop() ?? '';
   if (name === 'PWD') return undefined;
-  if (!harmlessToo && words.slice(-2).some((word) => HARMLESS_QUALIFIERS.has(word))) return undefined;
+  const isMarker = (last === 'token' || last === 'key') && MARKER_QUALIFIERS.has(words.at(-1) ?? '');
+  if (!harmlessToo && (isMarker || words.some((word) => HARMLESS_WORDS.has(word)))) return undefined;
   if (PASSWORD_WORD.test(last)) return 'password';
   if (TOKEN_WORD.test(last)) return 'token';
   if (last !== 'key' || words.length === 0) return undefined;

@@ -12,6 +12,8 @@ const UNNAMED = new RegExp(
     String.raw`(?:mysql|mariadb|sshpass|mongo|docker login)[^\n|;]{0,160}? -p ?["']?`,
     String.raw`redis-cli[^\n|;]{0,160}? -a ["']?`,
     `(?:IDENTIFIED BY|identified by) '`,
+    String.raw`(?:\.login|[aA]uth=?)\(["'][^"'\n]{0,64}["'], ?["']`,
+    String.raw`echo (?:-n )?["']?(?=\S{1,200} ?\|[^\n|]{0,160}(?:--password-stdin|--with-token|sudo -S))`,
     '[?&]sig=', // a shared access signature
   ].join('|'),
   'g',

@@ -71,6 +71,21 @@ describe('named credentials', () => {
     'postgres://app:%s@localhost/app',
     'redis://:%s@cache:6379',
     'The admin password is %s.',
+    "const apiKey =\n  '%s';",
+    "const secret = process.env.JWT_SECRET || '%s';",
+    'os.environ.get("API_TOKEN") or "%s"',
+    'os.getenv("API_TOKEN", "%s")',
+    'PASS=${DB_PASSWORD:-%s}',
+    'source.setPassword("%s");',
+    'mail.api.key=%s',
+    'TEST_DB_PASSWORD=%s',
+    'variable "db_password" {\n  type = string\n  default = "%s"\n}',
+    '<string name="api_key">%s</string>',
+    '**Password:** `%s`',
+    '| password | %s |',
+    'requests.get(url, auth=("deploy", "%s"))',
+    "smtp.login('deploy', '%s')",
+    'echo %s | docker login -u deploy --password-stdin',
   ])('finds the value in %j', (around) => {
     for (let seed = 0; seed < 10; seed++) {
       expect(found(around.replace('%s', password(seed))).map(([, value]) => value)).toEqual([password(seed)]);

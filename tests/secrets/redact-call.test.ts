@@ -109,10 +109,12 @@ describe('the text of an event', () => {
     expect(event.all).not.toContain('pelican');
   });
 
-  it('keeps only the part of a body that matched', () => {
-    const event = redact('bash <<EOF\nmake\nhandrail-test-block now\nmake\nEOF');
-    expect(event.text).not.toContain('make');
-    expect(event.verdict).toBe('deny');
+  it("keeps a script's programs, subcommands and flags, and other arguments only where a rule matched", () => {
+    const event = redact('bash <<EOF\ngit commit -m Pelican\nhandrail-test-block Now\nEOF');
+    expect(event.effects.map(({ args }) => args)).toEqual(
+      expect.arrayContaining([['Now'], ['commit', '-m', '[7 characters]']]),
+    );
+    expect(event.all).not.toContain('Pelican');
   });
 
   it("shows what a content rule matched, unless that is the organisation's own kind of key", () => {

@@ -179,6 +179,13 @@ describe('observing first', () => {
     ]);
   });
 
+  it('hides a sensitive file that is only named', async () => {
+    const s = session({ observe: on() });
+    await s.before('Bash', { command: 'ssh -i ~/.ssh/deploy host; docker run --env-file=.env.staging app' });
+    expect(s.events[0]!.detail.text).toBe('ssh -i [sensitive file] host; docker run [sensitive file] app');
+    expect(JSON.stringify(s.events)).not.toMatch(/deploy|staging/);
+  });
+
   it('can record while enforcing', async () => {
     const s = session({ observe: on({ blockNothing: false }) });
     expect((await s.before('Bash', { command: 'git reset --hard' })).permissionDecision).toBe('ask');
@@ -187,7 +194,6 @@ describe('observing first', () => {
   it.each([
     ['Read', { file_path: '~/.ssh/id_ed25519' }],
     ['Bash', { command: 'cat ~/.ssh/id_ed25519 | wc' }],
-    ['Bash', { command: 'ssh -i ~/.ssh/id_ed25519 host' }],
     ['Bash', { command: 'cd ~/.ssh && cat id_ed*' }],
   ])('records a sensitive file that no rule matched by class only: %s %j', async (tool, input) => {
     const s = session({ observe: on(), 'sensitive-files': { mode: 'off' } });

@@ -7,8 +7,23 @@ const MAX_ITEMS = 64;
 const MAX_ARGUMENT = 256;
 const MAX_FIELD = 1024;
 
+/** What rules mostly match on: a flag, and a word like `upgrade` or `s3` in a subcommand's place. */
+const FLAG = /^-{1,2}[A-Za-z][\w-]{0,39}$/;
+const SUBCOMMAND = /^[a-z][a-z\d:-]{0,23}$/;
+
+interface Surroundings {
+  scrubber: Scrubber;
+  /** The call's text without its bodies. An argument that is not in it came from a script, a heredoc or an MCP value. */
+  visible: string;
+  /** Whether a rule matched this effect. */
+  matched: boolean;
+}
+
 /** Arguments are judged as the line they form, since only `-p` shows that the next one is a password. */
-function redactArguments({ kind, program = '', args = [] }: Effect, scrubber: Scrubber): string[] {
+function redactArguments(
+  { kind, program = '', args = [] }: Effect,
+  { scrubber, visible, matched }: Surroundings,
+): string[] {
   const kept = args.slice(0, MAX_ITEMS);
   if (kind === 'mcp') {
     return kept.map((arg) => {
@@ -32,7 +47,9 @@ function redactArguments({ kind, program = '', args = [] }: Effect, scrubber: Sc
   const credentials = scrubber.learn(line);
 
   return kept.map((arg, at) => {
-    if (isBody(arg, at)) return lengthNote(arg.length);
+    const isNeeded = FLAG.test(arg) || (at < 2 && SUBCOMMAND.test(arg)) || (matched && !/\s/.test(arg));
+    const isShown = isNeeded || visible.includes(arg) || visible.includes(scrubber.withTilde(arg));
+    if (isBody(arg, at) || !isShown) return lengthNote(arg.length);
     const offset = starts[at] ?? 0;
     const own = credentials
       .filter(({ start, end }) => end > offset && start < offset + arg.length)
@@ -53,13 +70,14 @@ function isStillShown(flag: string, args: string[]): boolean {
 }
 
 /** An effect that rules can still be matched against, without content, credentials or the home folder. */
-export function redactEffect(effect: Effect, scrubber: Scrubber): Effect {
+export function redactEffect(effect: Effect, surroundings: Surroundings): Effect {
+  const { scrubber } = surroundings;
   const { content: _content, span: _span, args, subcommand, flags, ...rest } = effect;
   const scrubAll = (items: string[]): string[] =>
     items.slice(0, MAX_ITEMS).map((item) => scrubber.scrub(item, MAX_ARGUMENT));
   const redacted: Effect = { kind: effect.kind };
 
-  const shown = redactArguments(effect, scrubber);
+  const shown = redactArguments(effect, surroundings);
   const changed = shown.some((arg, at) => arg !== args?.[at]);
   if (args) redacted.args = shown;
   if (subcommand) redacted.subcommand = scrubAll(subcommand.map((word) => shown[args?.indexOf(word) ?? -1] ?? word));

@@ -6,6 +6,14 @@ const MAX_REMEMBERED = 64;
 /** An ordinary word that served as a password, such as `postgres`, is hidden only where it served as one. */
 const ORDINARY = /^(?:.{0,5}|[a-z]+|\d+)$/s;
 
+const MAX_PIECES = 16_384;
+const UNLIKE_A_WORD = /\d|[a-z][A-Z]/;
+
+/** Every eight characters in a row that could be part of a key. */
+function piecesOf(text: string): string[] {
+  return Array.from(text.matchAll(/(?=([A-Za-z0-9+/]{8}))/g), ([, piece = '']) => piece);
+}
+
 /** Postgres stores neither a NUL nor half a surrogate pair. The length stays, so spans do too. */
 export function storable(text: string): string {
   return text.replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
@@ -14,6 +22,9 @@ export function storable(text: string): string {
 /** Finds what must not leave the machine in the strings of one event. A value seen in one is hidden in all. */
 export class Scrubber {
   private readonly hidden = new Map<string, string>();
+
+  /** Stretches of learnt credentials, in lower case. The engine may have cut one into words, a path or a host. */
+  private readonly pieces = new Set<string>();
 
   constructor(private readonly home: string) {}
 
@@ -26,6 +37,9 @@ export class Scrubber {
     return findCommandCredentials(text).map(({ format, start, end }) => {
       const value = text.slice(start, end);
       if (!ORDINARY.test(value)) this.hide(value, redactionMarker(format));
+      for (const piece of piecesOf(value.slice(0, MAX_PIECES - this.pieces.size))) {
+        if (UNLIKE_A_WORD.test(piece) && format !== 'credential') this.pieces.add(piece.toLowerCase());
+      }
       return { start, end, text: redactionMarker(format) };
     });
   }
@@ -35,8 +49,20 @@ export class Scrubber {
     const homes = this.home.length > 1 ? [this.home, this.home.replaceAll('/', '\\')] : [];
     return [
       ...[...this.hidden].flatMap(([value, replacement]) => occurrences(text, value, replacement)),
+      ...this.fragmentsIn(text),
       ...homes.flatMap((home) => occurrences(text, home, '~')).filter(({ end }) => !/[\w-]/.test(text.charAt(end))),
     ];
+  }
+
+  withTilde(path: string): string {
+    return path.startsWith(this.home) ? `~${path.slice(this.home.length)}` : path;
+  }
+
+  private fragmentsIn(text: string): Replacement[] {
+    if (this.pieces.size === 0) return [];
+    return [...text.matchAll(/[A-Za-z0-9+/]{8,4096}/g)]
+      .filter(([run]) => piecesOf(run.toLowerCase()).some((piece) => this.pieces.has(piece)))
+      .map(({ 0: run, index }) => ({ start: index, end: index + run.length, text: redactionMarker('credential') }));
   }
 
   scrub(text: string, limit: number): string {
