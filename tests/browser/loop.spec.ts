@@ -1,0 +1,107 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { PACKAGE_DIR } from '@/server/config/load';
+import { run, verdictOf } from '../support/client';
+import { random } from '../support/instance';
+import { NO_ADMIN, startServer } from '../support/server';
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'handrail-loop-')));
+const home = mkdtempSync(join(scratch, 'a home '));
+const prefix = join(scratch, 'prefix');
+const env = {
+  HOME: home,
+  PATH: `${prefix}/bin:${process.env.PATH}`,
+  npm_config_prefix: prefix,
+  npm_config_offline: 'true',
+};
+
+const sh = (command: string) => execFileSync('sh', ['-c', command], { cwd: home, env, encoding: 'utf8' });
+
+/** Calls whatever enrolment registered for Bash, as Claude Code would. Nothing runs the command. */
+async function callHook(command: string) {
+  const { hooks } = JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8'));
+  const group = hooks.PreToolUse.find(({ matcher }) => new RegExp(`^(?:${matcher})$`).test('Bash'));
+  const payload = {
+    hook_event_name: 'PreToolUse',
+    session_id: 'loop',
+    cwd: home,
+    tool_name: 'Bash',
+    tool_input: { command },
+  };
+  return verdictOf(await run(group.hooks[0].command, [], { env, input: JSON.stringify(payload) }));
+}
+
+function installPackedServer() {
+  const pack = ['pack', '--json', '--pack-destination', scratch];
+  const [{ filename, files }] = JSON.parse(
+    execFileSync('npm', pack, { cwd: PACKAGE_DIR, encoding: 'utf8', stdio: 'pipe' }),
+  );
+  const paths: string[] = files.map(({ path }) => path);
+  expect(
+    paths.filter((path) => /(^|\/)(\.env(\..*)?|secret|\.data|PG_VERSION)(\/|$)|\.(pem|key|backup)$/.test(path)),
+  ).toEqual([]);
+  sh(`npm install --global ${join(scratch, filename)}`);
+  return join(prefix, 'bin/handrail-server');
+}
+
+test.afterAll(() => {
+  sh('if command -v handrail; then handrail stop; fi');
+  rmSync(scratch, { recursive: true, force: true });
+});
+
+test('the packed server goes from its first start to a block in the audit view, and keeps it all', async ({ page }) => {
+  const server = await startServer(
+    { ...NO_ADMIN, HANDRAIL_SECRET: '', HANDRAIL_DATA_DIR: join(scratch, 'data') },
+    installPackedServer(),
+  );
+  try {
+    await test.step('create the first admin', async () => {
+      await page.goto(/http\S+\/setup\S+/.exec(server.output())![0]);
+      await page.getByLabel('Email').fill('admin@example.com');
+      await page.getByLabel('Password').fill(random(12));
+      await page.getByRole('button', { name: 'Create admin' }).click();
+    });
+
+    await test.step('install and enrol with the commands on the home page', async () => {
+      await page.getByRole('button', { name: 'Show the enrol command' }).click();
+      sh(await page.getByText('npm install -g').innerText());
+      sh(await page.getByText(/^handrail enroll /).innerText());
+      await expect(page.getByRole('link', { name: '1 device enrolled' })).toBeVisible();
+      expect((await callHook('handrail-test-block')).verdict).toBe('deny');
+      await expect(page.getByRole('link', { name: /The block arrived/ })).toBeVisible();
+    });
+
+    await test.step('add a rule and publish it', async () => {
+      expect((await callHook('sudo helm uninstall shop')).verdict).toBe('pass');
+      await page.goto(`${server.url}/policy/rules/new`);
+      await page.getByLabel('Start from a command').fill('helm uninstall shop');
+      await page.getByLabel('Action', { exact: true }).selectOption('deny');
+      await page.getByLabel('Message', { exact: true }).fill('Releases go through the pipeline.');
+      await page.getByRole('button', { name: /^(Review|Publish)/ }).click();
+      await page.getByRole('button', { name: 'Publish version 2' }).click();
+      await expect
+        .poll(() => callHook('sudo helm uninstall shop'))
+        .toMatchObject({ verdict: 'deny', reason: expect.stringContaining('Releases go through the pipeline.') });
+    });
+
+    await test.step('enforce with the server down, and find both blocks after a restart', async () => {
+      await server.kill('SIGTERM');
+      expect((await callHook('helm uninstall shop --wait')).verdict).toBe('deny');
+      await server.start();
+      expect(server.output()).not.toContain('/setup');
+      sh('handrail sync');
+      await page.goto(`${server.url}/audit`);
+      await page.getByRole('combobox', { name: 'Search events' }).fill('uninst');
+      await page.keyboard.press('Enter');
+      await expect(page).toHaveURL(/q=uninst/);
+      await expect(page.getByRole('link', { name: /helm uninstall shop/ })).toHaveCount(2);
+      await expect(page.getByText('handrail-test-block')).toHaveCount(0);
+      expect(JSON.parse(sh('handrail status --json'))).toMatchObject({ policy: { version: 2 } });
+    });
+  } finally {
+    await server.stop();
+  }
+});
