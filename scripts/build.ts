@@ -1,6 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -48,13 +58,16 @@ async function buildServer(): Promise<void> {
     splitting: true,
     format: 'esm',
     platform: 'node',
+    // Some libraries' CommonJS builds load their parts in a way that cannot be bundled.
+    mainFields: ['module', 'main'],
     target: 'node20',
     logLevel: 'error',
     // The CommonJS libraries in the bundle load Node's own modules through `require`.
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
   });
   // PGlite looks for its binaries beside its code, and for extensions one folder up.
-  for (const file of ['pglite.wasm', 'pglite.data', 'initdb.wasm']) cpSync(join(PGLITE, file), join('dist/server', file));
+  for (const file of ['pglite.wasm', 'pglite.data', 'initdb.wasm'])
+    cpSync(join(PGLITE, file), join('dist/server', file));
   for (const file of ['pg_trgm.tar.gz', 'btree_gin.tar.gz']) cpSync(join(PGLITE, file), join('dist', file));
 }
 
