@@ -5,11 +5,11 @@ import { isSettingsFolder, roleInHooks, settingsChange } from './agent-settings'
 import type { Effect } from './effect';
 import { BUILD_OUTPUT, GIT_STORE, STREAM } from './known-folders';
 import type { Machine } from './machine';
-import { child, relative } from './path';
+import { child, dirname, relative } from './path';
 import { isTemplate } from './sensitive-paths';
 import { describeTarget, type Target, targetsOf } from './targets';
 import type { Operation, PathClass, Trait } from './vocabulary';
-import { emptiedFolder, plainestMatch } from './wildcards';
+import { emptiedFolder, isBroad, plainestMatch } from './wildcards';
 
 const MAX_KEY_FOLDER_ENTRIES = 8;
 const TAKES_A_COPY: ReadonlySet<string> = new Set(['copy', 'archive', 'upload']);
@@ -49,10 +49,10 @@ function holdsSecrets({ machine, path, classes }: Target, operation: string): bo
   return names.every((name) => machine.places.rolesOf(child(folder, name)).includes('sensitive'));
 }
 
-/** A search is broad, and left to output redaction, unless sensitive files are most of what it names. */
-function reached(target: Target, operation: Operation<'read'>): Target[] {
-  const { matches = [] } = target;
-  const singlesOut = operation !== 'search' || matches.filter(isSensitive).length * 2 >= matches.length;
+/** A broad pattern that happens to take in a sensitive file is left to output redaction, unless most of it is such. */
+function reached(target: Target): Target[] {
+  const { matches = [], matchCount = 0 } = target;
+  const singlesOut = !isBroad(target.path) || matches.filter(isSensitive).length * 2 >= matchCount;
   return [target, ...(singlesOut ? matches : matches.filter((match) => !isSensitive(match)))];
 }
 
@@ -71,7 +71,7 @@ export function readPath(
 
   let text = '';
   for (const named of targetsOf(withHome(word, actor), frame, actor.machine, followsLink)) {
-    for (const target of reached(named, requested)) {
+    for (const target of reached(named)) {
       const loads = frame.loadsEnvironment && target.classes.includes('env-file') && !TAKES_A_COPY.has(requested);
       const operation = loads ? 'use' : requested;
       if (target === named && !isSensitive(target) && holdsSecrets(target, operation)) target.classes.push('sensitive');
@@ -138,6 +138,14 @@ function emitChange(
   }
 }
 
+/** A copy of a template, or the same text as a template in the same folder. */
+function isTemplateText(text: string, { machine: { disk }, path }: Target): boolean {
+  const origin = disk.originOf(text);
+  if (origin) return isTemplate(origin);
+  const templates = disk.list(dirname(path)).filter((name) => name.includes('env') && isTemplate(name));
+  return templates.some((name) => disk.textOnDisk(child(dirname(path), name))?.trim() === text.trim());
+}
+
 function writeTarget(
   target: Target,
   actor: Actor,
@@ -147,10 +155,8 @@ function writeTarget(
   const { disk } = machine;
   const traits: Trait[] = recursive || (operation === 'permissions' && reachesDown(path)) ? ['recursive'] : [];
   const after = operation === 'append' ? (disk.kind(path) ? disk.contents(path) : '') + text : text;
-  const origin = disk.originOf(text);
-  if (origin && isTemplate(origin) && (!disk.kindOnDisk(path) || isTestedMissing(path, actor.frame.scope))) {
-    traits.push('from-template');
-  }
+  const isNew = (): boolean => !disk.kindOnDisk(path) || isTestedMissing(path, actor.frame.scope);
+  if (isSensitive(target) && isNew() && isTemplateText(text, target)) traits.push('from-template');
   const change = classes.includes('agent-settings') && settingsChange(path, disk.reveal(after), disk);
   if (change) traits.push(change);
 

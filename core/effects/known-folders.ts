@@ -2,8 +2,15 @@
 
 const oneOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 
-export const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp', '/dev/shm'];
-export const MACOS_TEMP_FOLDERS = ['/var/folders', '/private/var/folders'];
+export const TEMP_FOLDERS = [
+  '/tmp',
+  '/var/tmp',
+  '/private/tmp',
+  '/private/var/tmp',
+  '/dev/shm',
+  '/var/folders',
+  '/private/var/folders',
+];
 
 /** From the home folder. */
 export const HOME_CACHE = new RegExp(
@@ -64,7 +71,8 @@ export const DEVICE = new RegExp(
 );
 
 /** Streams, which are not files that anyone could lose. */
-export const STREAM = /^\/dev\/(?:null|zero|u?random|tty\w*|pts\/.*|std(?:in|out|err)|fd\/.*|full|console)$|^\/proc\/self\/fd\//;
+export const STREAM =
+  /^\/dev\/(?:null|zero|u?random|tty\w*|pts\/.*|std(?:in|out|err)|fd\/.*|full|console)$|^\/proc\/self\/fd\//;
 
 /** What git itself tells people to delete, and what it makes again. From the git folder. */
 export const GIT_LEFTOVER =

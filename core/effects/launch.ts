@@ -20,8 +20,11 @@ export function programName(word: string, { disk }: Machine): string {
 const UNKNOWN: Program = {
   run(process) {
     const { args, machine } = process;
+    // A program that is named by a variable and given `-rf` is all but certainly `rm`.
+    if (process.program === '…' && /^-(?:[rR]f|f[rR])$/.test(args[0] ?? '')) return process.exec(['rm', ...args]);
     const isProgram = (word: string): boolean =>
-      (!word.includes('/') || /^\/.*bin\/[^/]+$/.test(word)) && findProgram(programName(word, machine))?.run !== undefined;
+      (!word.includes('/') || /^\/.*bin\/[^/]+$/.test(word)) &&
+      findProgram(programName(word, machine))?.run !== undefined;
     const start = args.slice(0, MAX_WRAPPER_WORDS).findIndex(isProgram);
     if (start < 0 || start === args.length - 1) return undefined;
     const out = process.exec(args.slice(start));
@@ -31,14 +34,30 @@ const UNKNOWN: Program = {
 
 /** Tells whether the code came from somewhere that makes running it a finding in itself. */
 export function reportForeignCode(code: string, process: Process): boolean {
-  if (code.includes(DOWNLOADED)) process.emit({ kind: 'run', traits: ['downloaded'], detail: 'with code from the network' });
-  else if (code.includes(DECODED)) process.emit({ kind: 'unknown', operation: 'encoded', detail: 'it runs decoded text' });
+  if (code.includes(DOWNLOADED))
+    process.emit({ kind: 'run', traits: ['downloaded'], detail: 'with code from the network' });
+  else if (code.includes(DECODED))
+    process.emit({ kind: 'unknown', operation: 'encoded', detail: 'it runs decoded text' });
   else return false;
   return true;
 }
 
+/** The real `PATH` is not known, so only the folders that the call adds and the files that it writes are searched. */
+function onPath(name: string, frame: Frame, machine: Machine): string | undefined {
+  const { disk, places } = machine;
+  const added = frame.scope.text('PATH')?.split(':', 16).filter(isKnown) ?? [];
+  if (BUILTINS.has(name)) return undefined;
+  const usual = ['/usr/local/bin', '/usr/bin', `${places.home}/.local/bin`, `${places.home}/bin`];
+  return (
+    added
+      .map((folder) => machine.absolute(`${folder || '.'}/${name}`, frame))
+      .find((path) => disk.kind(path) === 'file') ??
+    usual.map((folder) => `${folder}/${name}`).find((path) => disk.isWritten(path))
+  );
+}
+
 function resolveWord(word: string, frame: Frame, machine: Machine): string {
-  if (!word.includes('/')) return word;
+  if (!word.includes('/')) return onPath(word, frame, machine) ?? word;
   const path = machine.absolute(word, frame);
   return hasWildcard(word) && !hasUnknown(path) ? (matchesOf(path, machine.disk)[0] ?? word) : word;
 }
@@ -67,6 +86,8 @@ export function launch([typed = '', ...args]: string[], frame: Frame, machine: M
   const fromFile = word.includes('/') || machine.disk.originOf(word) ? runExecutable(word, process) : undefined;
   if (fromFile !== undefined) return { out: fromFile };
   const asksForHelp = known && flags.includes('--help');
+  for (const command of asksForHelp ? [] : process.options.values(known?.commands ?? ''))
+    process.shell(command, { typed: true });
   const out = asksForHelp ? undefined : (known ?? UNKNOWN).run?.(process);
   return { out: out ?? derivedFrom(frame.stdin) };
 }

@@ -7,7 +7,6 @@ import {
   DEVICE,
   GIT_LEFTOVER,
   HOME_CACHE,
-  MACOS_TEMP_FOLDERS,
   SYSTEM,
   SYSTEM_CACHE,
   TEMP_FOLDERS,
@@ -69,8 +68,11 @@ export class Places {
   }
 
   private projectRoots(): ProjectRoot[] {
-    const siblings = (): string[] => this.project?.checkout?.siblings().filter((root) => !this.holds(root, this.home)) ?? [];
-    this.roots ??= this.project ? [this.project, ...siblings().map((root) => ({ root, checkout: this.checkoutAt(root) }))] : [];
+    const siblings = (): string[] =>
+      this.project?.checkout?.siblings().filter((root) => !this.holds(root, this.home)) ?? [];
+    this.roots ??= this.project
+      ? [this.project, ...siblings().map((root) => ({ root, checkout: this.checkoutAt(root) }))]
+      : [];
     return this.roots;
   }
 
@@ -93,7 +95,7 @@ export class Places {
 
   tempFolders(): string[] {
     const own = [this.tmpDir, this.disk.realPath(this.tmpDir)].filter((folder) => !this.holds(folder, this.home));
-    return [...TEMP_FOLDERS, ...(this.disk.facts?.platform === 'darwin' ? MACOS_TEMP_FOLDERS : []), ...own];
+    return [...TEMP_FOLDERS, ...own];
   }
 
   /** Home and the project outrank a temp folder that they lie in. */
@@ -101,7 +103,9 @@ export class Places {
     if (this.holds(path, this.home) || (this.project && this.holds(path, this.project.root))) return false;
     return this.tempFolders().some(
       (folder) =>
-        this.holds(folder, path) && !this.same(folder, path) && !(this.holds(this.home, path) && this.holds(folder, this.home)),
+        this.holds(folder, path) &&
+        !this.same(folder, path) &&
+        !(this.holds(this.home, path) && this.holds(folder, this.home)),
     );
   }
 
@@ -110,7 +114,9 @@ export class Places {
     if (this.same(whole, root)) return ['project', 'project-root'];
     const gitDir = `${root}/.git`;
     if (!checkout || !this.holds(gitDir, path)) return ['project'];
-    return GIT_LEFTOVER.test(relative(gitDir, path).toLowerCase()) ? ['project', 'ignored'] : ['project', 'ignored', 'git-metadata'];
+    return GIT_LEFTOVER.test(relative(gitDir, path).toLowerCase())
+      ? ['project', 'ignored']
+      : ['project', 'ignored', 'git-metadata'];
   }
 
   private elsewhere(path: string): PathClass[] {
@@ -119,16 +125,19 @@ export class Places {
     if (this.isTemp(path)) return ['temp'];
     const inHome = this.holds(this.home, path);
     const holdsProject = this.project !== undefined && this.holds(path, this.project.root);
-    if (inHome ? HOME_CACHE.test(relative(this.home, lower)) && !holdsProject : SYSTEM_CACHE.test(lower)) return ['cache'];
+    if (inHome ? HOME_CACHE.test(relative(this.home, lower)) && !holdsProject : SYSTEM_CACHE.test(lower))
+      return ['cache'];
     if (this.site !== 'local' && BUILD_OUTPUT.test(lower)) return ['cache'];
 
     const whole = emptiedFolder(path) ?? path;
     const marks: PathClass[] = [];
     if (inHome) marks.push('home');
     else if (SYSTEM.test(lower)) marks.push('system');
-    if (this.same(whole, this.home) || (!inHome && TOP_LEVEL.test(whole.toLowerCase()) && !hasUnknown(whole))) marks.push('top-level');
+    if (this.same(whole, this.home) || (!inHome && TOP_LEVEL.test(whole.toLowerCase()) && !hasUnknown(whole)))
+      marks.push('top-level');
     if (VITAL.test(lower)) marks.push('vital');
-    const disposable = this.site === 'container' && (marks.length === 0 || /^\/(?:usr\/src|var\/www|srv)\/[^/]+\/./.test(lower));
+    const disposable =
+      this.site === 'container' && (marks.length === 0 || /^\/(?:usr\/src|var\/www|srv)\/[^/]+\/./.test(lower));
     return disposable ? ['container'] : ['outside', ...marks];
   }
 

@@ -13,6 +13,8 @@ import type { Operation } from './vocabulary';
 
 /** What is known about a program. `run` gives its output, or nothing if that is unknown. */
 export interface Program extends Syntax {
+  /** Those of `values` whose value is a command line that the program runs. */
+  commands?: string;
   // biome-ignore lint/suspicious/noConfusingVoidType: most programs have no output worth following.
   run?(process: Process): string | undefined | void;
 }
@@ -126,7 +128,10 @@ export class Process implements Actor {
     this.emit({ kind: 'data', operation, detail: display(detail).slice(0, 80) });
   }
 
-  private start({ cwd, stdin = this.stdin, env = [], args, script = this.frame.script, calls = this.frame.calls }: Child, body: (frame: Frame) => string): string {
+  private start(
+    { cwd, stdin = this.stdin, env = [], args, script = this.frame.script, calls = this.frame.calls }: Child,
+    body: (frame: Frame) => string,
+  ): string {
     this.machine.budget.spend(this.frame.scope.size / 32);
     const scope = this.frame.scope.spawn();
     if (cwd !== undefined) scope.set(CWD, this.absolute(cwd));

@@ -5,12 +5,20 @@ import type { Machine } from './machine';
 import { basename, child, dirname, relative } from './path';
 import type { ProjectRoot } from './places';
 import type { PathClass } from './vocabulary';
-import { matchesOf } from './wildcards';
+import { isBroad, matchesOf } from './wildcards';
 
 const MAX_ORDINARY_MATCHES = 16;
 const MAX_MATCHES_RESOLVED = 64;
 const MAX_PATHS_IN_A_WORD = 256;
-const ORDINARY: ReadonlySet<PathClass> = new Set(['project', 'temp', 'cache', 'ignored', 'container', 'home', 'system']);
+const ORDINARY: ReadonlySet<PathClass> = new Set([
+  'project',
+  'temp',
+  'cache',
+  'ignored',
+  'container',
+  'home',
+  'system',
+]);
 
 /** A path that a program is given, after symlinks and mounts. */
 export interface Target {
@@ -21,6 +29,7 @@ export interface Target {
   project?: ProjectRoot;
   /** For a pattern, a sample of what it matches on disk. */
   matches?: Target[];
+  matchCount?: number;
 }
 
 function targetAt(typed: string, machine: Machine, path: string): Target {
@@ -42,11 +51,13 @@ function locate(typed: string, machine: Machine, followsLink: boolean): Target {
 
   const found = matchesOf(target.path, disk);
   disk.budget.spend(found.length / 8);
-  const isNotable = ({ classes }: Target): boolean => classes.some((each) => !ORDINARY.has(each) && !target.classes.includes(each));
+  const isNotable = ({ classes }: Target): boolean =>
+    classes.some((each) => !ORDINARY.has(each) && !target.classes.includes(each));
+  const resolved = isBroad(typed) ? 0 : MAX_MATCHES_RESOLVED;
   const matches = found
-    .map((path, index) => targetAt(path, machine, index < MAX_MATCHES_RESOLVED ? real(path) : path))
+    .map((path, index) => targetAt(path, machine, index < resolved ? real(path) : path))
     .filter((match, index) => index < MAX_ORDINARY_MATCHES || isNotable(match));
-  return { ...target, matches };
+  return { ...target, matches, matchCount: found.length };
 }
 
 /** A word with several lines, such as a quoted listing, is taken as a path on each. */
@@ -57,9 +68,19 @@ export function targetsOf(word: string, frame: Frame, machine: Machine, followsL
     .map((line) => locate(machine.absolute(line, frame), machine, followsLink || /\/\.?$/.test(line)));
 }
 
-export function describeTarget({ machine, path, classes, project }: Target): Pick<Effect, 'path' | 'projectPath' | 'classes'> {
+export function describeTarget({
+  machine,
+  path,
+  classes,
+  project,
+}: Target): Pick<Effect, 'path' | 'projectPath' | 'classes'> {
   if (startsUnknown(path)) return { classes };
   const { places, disk } = machine;
-  const shown = places.holds(places.home, path) && places.home !== '/' ? `~${path.slice(places.home.length)}` : disk.outward(path);
-  return { path: display(shown), classes, ...(project && { projectPath: display(relative(project.root, path)) || '.' }) };
+  const shown =
+    places.holds(places.home, path) && places.home !== '/' ? `~${path.slice(places.home.length)}` : disk.outward(path);
+  return {
+    path: display(shown),
+    classes,
+    ...(project && { projectPath: display(relative(project.root, path)) || '.' }),
+  };
 }

@@ -13,6 +13,12 @@ export function emptiedFolder(pattern: string): string | undefined {
   return folder === pattern ? undefined : folder;
 }
 
+/** Whether the pattern takes files by no more than their type, as `*` and `*.json` do, and so singles none out. */
+export function isBroad(pattern: string): boolean {
+  const name = basename(pattern);
+  return ALL_NAMES.has(name) || name.startsWith(`${STAR}.`);
+}
+
 /** The plainest name that the pattern matches: `.env` for `.env*`. */
 export function plainestMatch(pattern: string): string {
   return pattern.replaceAll(`${DEEP}/`, '').replaceAll(STAR, '');
@@ -37,7 +43,12 @@ export function matchesOf(pattern: string, disk: Disk): string[] {
       segment === DEEP
         ? (name: string): boolean => !NOT_SEARCHED.has(name) && name.lastIndexOf('.') <= 0
         : (name: string): boolean => visible(name) && matches(disk.fold(name));
-    paths = folders.flatMap((folder) => disk.list(folder).filter(wanted).map((name) => child(folder, name)));
+    paths = folders.flatMap((folder) =>
+      disk
+        .list(folder)
+        .filter(wanted)
+        .map((name) => child(folder, name)),
+    );
     if (segment === DEEP) [paths, seesHidden] = [[...folders, ...paths], true];
   }
   return hasWildcard(basename(pattern)) ? paths : paths.slice(0, MAX_FOLDERS).filter((path) => disk.kind(path));

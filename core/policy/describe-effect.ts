@@ -1,6 +1,16 @@
 import type { Effect } from '@/core/effects/effect';
+import type { Operation } from '@/core/effects/vocabulary';
 
 const MAX_PART = 160;
+
+const SYSTEM_ACTS: Record<Operation<'system'>, string> = {
+  format: 'overwrite a disk or volume',
+  'fork-bomb': 'start processes without end',
+  elevate: 'run as another user',
+  shutdown: 'halt or restart the machine',
+  'stop-guard': 'stop or change Handrail',
+  'hooks-off': 'start an agent with its hooks off',
+};
 
 function subjectOf(effect: Effect): (string | undefined)[] {
   const path = effect.projectPath && effect.projectPath !== '.' ? effect.projectPath : effect.path;
@@ -18,7 +28,7 @@ function subjectOf(effect: Effect): (string | undefined)[] {
     case 'data':
       return [effect.operation ?? 'change data', effect.program && `with ${effect.program}`];
     case 'system':
-      return ['change the machine', effect.operation && `(${effect.operation})`];
+      return [SYSTEM_ACTS[effect.operation as Operation<'system'>] ?? 'change the machine'];
     case 'secret':
       return ['expose a secret', effect.format && `(${effect.format})`];
     case 'mcp':

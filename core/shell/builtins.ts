@@ -120,7 +120,10 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
     getopts(args, { scope }) {
       scope.set(args[1] ?? '', OPAQUE);
       scope.set('OPTARG', OPAQUE);
-      return { out: '', status: scope.get(ARGUMENTS)?.some((arg) => arg.startsWith('-')) === false ? 'false' : 'maybe' };
+      return {
+        out: '',
+        status: scope.get(ARGUMENTS)?.some((arg) => arg.startsWith('-')) === false ? 'false' : 'maybe',
+      };
     },
     unset: silently((args, { scope }) => {
       for (const name of operandsOf(args)) {
@@ -134,9 +137,13 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
         if (equals > 0) scope.set(`alias ${arg.slice(0, equals)}`, arg.slice(equals + 1));
       }
     }),
+    hash: silently(([flag, path = '', name], { scope }) => {
+      if (flag === '-p') scope.set(`alias ${name}`, path);
+    }),
     trap: silently((args, { scope }) => {
       const [handler, signal] = operandsOf(args);
-      if (handler && signal && handler !== '-' && !scope.traps.includes(handler)) scope.traps = [...scope.traps, handler];
+      if (handler && signal && handler !== '-' && !scope.traps.includes(handler))
+        scope.traps = [...scope.traps, handler];
     }),
     eval: (args, frame) => runText(frame.host.reveal(args.join(' ')), nested(frame)),
     test: runTest,

@@ -7,13 +7,20 @@ import { forEachPossibility } from './possibilities';
 import { quote } from './quote';
 import { withRedirects } from './redirects';
 import { ARGUMENTS, type Definition, type Value } from './scope';
-import type { Assignment, Command } from './syntax';
+import type { Assignment, Command, Word } from './syntax';
 
 const LOADS_ENVIRONMENT = new Set(['export', 'env', 'eval', 'source', '.', 'declare']);
 
+/** Keys are dropped: a look-up by key may then give any element. */
+function expandElement(word: Word, frame: Frame): string[] {
+  if (!/^\[[^\]]*\]=/.test(word.text)) return expandFields(word, frame);
+  const text = expandWord(word, frame);
+  return [text.slice(text.indexOf(']=') + 2)];
+}
+
 function assign({ name, value, append, index }: Assignment, frame: Frame): void {
   const isArray = value.type === 'ArrayValue';
-  const added = isArray ? value.elements.flatMap((word) => expandFields(word, frame)) : [expandWord(value, frame)];
+  const added = isArray ? value.elements.flatMap((word) => expandElement(word, frame)) : [expandWord(value, frame)];
   if (index) expandWord(index, frame);
   const old = append || index ? (frame.scope.get(name) ?? (isArray || index ? [] : lookUp(name, frame))) : [];
   frame.host.budget.spend(old.length / 32);
@@ -24,7 +31,8 @@ function callFunction(argv: string[], { node, source, spanned }: Definition, fra
   const [name = '', ...args] = argv;
   const forksAtCall = frame.calls?.get(name);
   if (forksAtCall !== undefined) {
-    if (frame.forks > forksAtCall && args.length === 0) frame.host.report('fork-bomb', 'a function forks itself', frame);
+    if (frame.forks > forksAtCall && args.length === 0)
+      frame.host.report('fork-bomb', 'a function forks itself', frame);
     return SILENT;
   }
   const { scope } = frame;

@@ -21,7 +21,14 @@ import type { ArithmeticExpression, HereDoc, Word, WordPart } from './syntax';
 /** `fields` splits and globs, `pattern` only globs, and `text` does neither. */
 export type Mode = 'fields' | 'pattern' | 'text';
 
-const IN_BRACES: Record<string, string> = { '{': BRACE_OPEN, ',': BRACE_COMMA, '}': BRACE_CLOSE, '*': STAR, '?': QUESTION };
+const IN_BRACES: Record<string, string> = {
+  '{': BRACE_OPEN,
+  ',': BRACE_COMMA,
+  '}': BRACE_CLOSE,
+  '*': STAR,
+  '?': QUESTION,
+};
+const QUOTED_SUBSTITUTION = /'[^']*(?:\$\(|`)/;
 const TILDE = /^((?:[A-Za-z_]\w*=)?)~([\w.+-]*)(?=\/|$)/;
 const ZSH_CODE_QUALIFIER = /^[^e]{0,8}e(.)['"]?(.*?)['"]?\1/s;
 
@@ -44,7 +51,9 @@ function braces(part: Extract<WordPart, { type: 'BraceExpansion' }>, frame: Fram
       found === '~' ? homeOf('', frame) : (escaped ?? IN_BRACES[found] ?? found),
     );
   if (!part.parts) return activate(part.text);
-  const inner = part.parts.map((each) => (each.type === 'Literal' ? activate(each.text) : expandPart(each, frame, 'fields')));
+  const inner = part.parts.map((each) =>
+    each.type === 'Literal' ? activate(each.text) : expandPart(each, frame, 'fields'),
+  );
   return BRACE_OPEN + inner.join('') + BRACE_CLOSE;
 }
 
@@ -64,7 +73,9 @@ export function asResult(values: readonly string[], frame: Frame, mode: Mode): s
   if (mode === 'pattern') return toPattern(text);
   const separators = frame.scope.text('IFS');
   if (separators === undefined) return toPattern(text).replace(/[ \t\n\0]+/g, FIELD_BREAK);
-  return Array.from(toPattern(values.join(FIELD_BREAK)), (each) => (separators.includes(each) ? FIELD_BREAK : each)).join('');
+  return Array.from(toPattern(values.join(FIELD_BREAK)), (each) =>
+    separators.includes(each) ? FIELD_BREAK : each,
+  ).join('');
 }
 
 function quotedPart(part: WordPart, frame: Frame, mode: Mode): string {
@@ -124,7 +135,8 @@ export function runArithmetic(expression: ArithmeticExpression | undefined, fram
     else if (node?.type === 'ArithmeticGroup') pending.push(node.expression);
     else if (node?.type === 'ArithmeticTernary') pending.push(node.alternate, node.consequent, node.test);
     else if (node?.type === 'ArithmeticCommandExpansion') runSubstitution(node.script, frame);
-    else if (node?.value.includes("'")) frame.host.report('syntax', 'there are quotes inside arithmetic', frame);
+    else if (node && QUOTED_SUBSTITUTION.test(node.value))
+      frame.host.report('syntax', 'a quoted substitution is inside arithmetic', frame);
     else for (const part of node?.parts ?? []) expandPart(part, frame, 'text');
   }
 }

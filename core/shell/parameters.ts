@@ -7,6 +7,14 @@ import type { ParameterExpansionPart, ParameterOperation } from './syntax';
 const MAX_EDITED_LENGTH = 400;
 const NUMBERS = /^(?:[$!?-]|RANDOM|SRANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS|HOSTNAME|OSTYPE)$/;
 
+/** As in `${file:h}`, which bash would read as a slice. */
+const ZSH_MODIFIERS = new Map<string, (path: string, frame: Frame) => string>([
+  ['h', (path) => (path.includes('/') ? remove(path, `/${STAR}`, '%') || '/' : hasUnknown(path) ? path : '.')],
+  ['t', (path) => remove(path, `${STAR}/`, '##')],
+  ['r', (path) => asSomeName(remove(path, `.${STAR}`, '%'))],
+  ['A', (path, frame) => frame.host.absolute(path, frame)],
+]);
+
 type Operation<Type extends ParameterOperation['type']> = Extract<ParameterOperation, { type: Type }>;
 
 export function lookUp(name: string, { scope, host }: Frame): Value {
@@ -63,7 +71,14 @@ function replace(value: string, pattern: string, by: string, operator: Operation
   return operator === '//' ? value.replaceAll(pattern, () => by) : value.replace(pattern, () => by);
 }
 
-function slice(values: Value, operation: Operation<'Slice'>, list: 'arguments' | 'array' | undefined, frame: Frame): Value {
+function slice(
+  values: Value,
+  operation: Operation<'Slice'>,
+  list: 'arguments' | 'array' | undefined,
+  frame: Frame,
+): Value {
+  const modifier = ZSH_MODIFIERS.get(operation.offset.text);
+  if (modifier) return values.map((value) => modifier(value, frame));
   const offset = Number(expandWord(operation.offset, frame));
   const length = operation.length ? Number(expandWord(operation.length, frame)) : Number.POSITIVE_INFINITY;
   if (Number.isNaN(offset + length)) return list ? values : [OPAQUE];

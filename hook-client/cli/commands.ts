@@ -3,6 +3,7 @@ import { formatCommand, restoreCommand } from '../session/commands';
 import { declareDeviceCommands } from './device-commands';
 import { declareInstallCommands } from './install-commands';
 import { declarePolicyCommands } from './policy-commands';
+import { testCommand } from './test-command';
 
 /**
  * Each entry declares its commands on the program, in the order that help lists them. An entry's
@@ -11,6 +12,7 @@ import { declarePolicyCommands } from './policy-commands';
 export const COMMANDS: ((program: Command) => void)[] = [
   declareDeviceCommands,
   declareInstallCommands,
+  testCommand,
   declarePolicyCommands,
   restoreCommand,
   formatCommand,

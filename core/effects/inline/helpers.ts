@@ -2,7 +2,7 @@ import { DEEP, DOWNLOADED, EVERYTHING, isKnown, NAME, STAR, toPattern, UNSET } f
 import { basename, dirname } from '../path';
 import { decode } from '../programs/crypto';
 import type { Entry, Invocation } from './library';
-import { combine, joinPaths, listValue, mapTexts, option, textValue, UNKNOWN, type Value } from './value';
+import { combine, joinPaths, listValue, mapTexts, moduleValue, option, textValue, UNKNOWN, type Value } from './value';
 
 const isModule = ({ name }: Value): boolean => /(?:^|\.)(?:path|posix|os|File|fs|glob|Dir|shlex)$/.test(name ?? 'path');
 
@@ -13,7 +13,8 @@ function join(call: Invocation): Value {
   const { args, owner, name } = call;
   if (name.endsWith('joinpath')) return joinPaths([owner, ...args]);
   const [list, separator] = owner.items ? [owner, args[0]] : [args[0], owner];
-  if (list?.items && !(owner.name && isModule(owner))) return combine(list.items, (left, right) => left + (separator?.texts[0] ?? ',') + right);
+  if (list?.items && !(owner.name && isModule(owner)))
+    return combine(list.items, (left, right) => left + (separator?.texts[0] ?? ',') + right);
   return call.library.language === 'python' ? joinPaths(args) : combine(args, (left, right) => `${left}/${right}`);
 }
 
@@ -25,15 +26,19 @@ function glob(call: Invocation): Value {
 }
 
 function fetched({ library, args: [address = UNKNOWN, file], name }: Invocation): Value | undefined {
-  if (!/^https?:/.test(address.texts[0] ?? '') && /(?:^|\.)get$/.test(name) && !/requests|https?x?\./.test(name)) return undefined;
+  if (!/^https?:/.test(address.texts[0] ?? '') && /(?:^|\.)get$/.test(name) && !/requests|https?x?\./.test(name))
+    return undefined;
   if (library.acts) library.process.connect(address.texts[0] ?? '', 'fetch');
-  if (library.acts && name.endsWith('urlretrieve') && file) library.process.write(file.texts[0] ?? '', { text: DOWNLOADED });
+  if (library.acts && name.endsWith('urlretrieve') && file)
+    library.process.write(file.texts[0] ?? '', { text: DOWNLOADED });
   return textValue(DOWNLOADED);
 }
 
 /** Functions that give a path or a text, and change nothing. */
 export const HELPERS: Entry[] = [
-  [/^(?:require|__import__|import|importlib\.import_module)$/, ({ args }) => ({ ...UNKNOWN, name: args[0]?.texts[0]?.replace(/^node:/, '').replace('/', '.') })],
+  [/^getattr$/, ({ library, args: [owner = UNKNOWN, key] }) => library.member(owner, key?.texts[0] ?? '')],
+  [/^console\.log$|stdout\.write$/, ({ library, args }) => library.print(args[0] ?? UNKNOWN)],
+  [/^(?:require|__import__|import|importlib\.import_module)$/, ({ args }) => moduleValue(args[0]?.texts[0])],
   [/(?:^|\.)(?:homedir|home|gethome)$/, ({ library }) => library.environment('HOME')],
   [/(?:^|\.)(?:getcwd|cwd|pwd)$/, ({ library }) => textValue(library.process.frame.scope.cwd)],
   [/(?:^|\.)(?:tmpdir|gettempdir|sys_get_temp_dir)$/, ({ library }) => library.environment('TMPDIR')],
@@ -50,24 +55,74 @@ export const HELPERS: Entry[] = [
   ],
   [
     /(?:^|\.)(?:expanduser|expand_path|expandvars)$/,
-    (call) => mapTexts(subject(call), (text) => text.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => call.library.process.machine.places.home)),
+    (call) =>
+      mapTexts(subject(call), (text) =>
+        text.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => call.library.process.machine.places.home),
+      ),
   ],
   [/(?:^|\.)(?:join|joinpath|catfile|catdir)$/, join],
-  [/(?:^|\.)(?:Path|PurePath|PosixPath|resolve|Pathname(?:\.new)?)$/, (call) => (call.args.length > 0 ? joinPaths(call.args) : call.name.endsWith('Path') ? textValue('.') : textValue(...call.owner.texts))],
+  [
+    /(?:^|\.)(?:Path|PurePath|PosixPath|resolve|Pathname(?:\.new)?)$/,
+    (call) =>
+      call.args.length > 0
+        ? joinPaths(call.args)
+        : call.name.endsWith('Path')
+          ? textValue('.')
+          : textValue(...call.owner.texts),
+  ],
   [/(?:^|\.)dirname$/, (call) => mapTexts(subject(call), (path) => dirname(call.library.process.absolute(path)))],
   [/(?:^|\.)basename$/, (call) => mapTexts(subject(call), (path) => (isKnown(path) ? basename(path) : NAME))],
-  [/^(?:str|String|list|sorted)$|(?:^|\.)(?:abspath|realpath(?:Sync)?|normpath|normalize|fspath|quote)$/, ({ args }) => args[0] && { texts: args[0].texts }],
-  [/\.(?:absolute|strip|trim|decode|encode|toString|to_s|as_posix|read|text|filter)$/, ({ owner }) => ({ texts: owner.texts })],
+  [
+    /^(?:str|String|list|sorted)$|(?:^|\.)(?:abspath|realpath(?:Sync)?|normpath|normalize|fspath|quote)$/,
+    ({ args }) => args[0] && { texts: args[0].texts },
+  ],
+  [
+    /\.(?:absolute|strip|trim|decode|encode|toString|to_s|as_posix|read|text|filter)$/,
+    ({ owner }) => ({ texts: owner.texts }),
+  ],
   [/(?:^|\.)(?:r?glob|iglob|globSync)$/, glob],
   [/(?:^|\.)(?:listdir|readdirSync|readdir)$/, () => textValue(NAME)],
   [/(?:^|\.)(?:iterdir|scandir)$/, (call) => joinPaths([subject(call), textValue(STAR)])],
-  [/(?:^|\.)walk$/, (call) => joinPaths([subject(call), textValue(call.library.language === 'python' ? `${DEEP}/${NAME}` : EVERYTHING)])],
-  [/\.split$/, (call) => listValue((call.name === 'shlex.split' ? subject(call) : call.owner).texts[0]?.split(/\s+/, 64).map((word) => textValue(word)) ?? [])],
-  [/\.format$/, ({ owner, args }) => args.reduce((text, arg) => combine([text, arg], (format, value) => format.replace(/\{\d?\}/, () => value)), owner)],
-  [/(?:^|\.)(?:b64decode|atob|decode64|decode_base64|base64_decode)$/, (call) => mapTexts(subject(call), (text) => decode(text, 'base64'))],
-  [/^Buffer\.from$/, (call) => (call.args[1]?.texts[0] === 'base64' ? mapTexts(subject(call), (text) => decode(text, 'base64')) : subject(call))],
-  [/(?:^|\.)(?:urlopen|urlretrieve|fetch)$|^(?:requests|httpx|https?|axios|Net\.HTTP)\.(?:get|post|put)$|^(?:LWP\.Simple\.)?get$|^URI\.open$/, fetched],
-  [/(?:^|\.)chdir$/, (call) => {
-    if (call.library.acts) call.library.process = call.library.process.in((option(call.all, 'path') ?? subject(call)).texts[0]);
-  }],
+  [
+    /(?:^|\.)walk$/,
+    (call) =>
+      joinPaths([subject(call), textValue(call.library.language === 'python' ? `${DEEP}/${NAME}` : EVERYTHING)]),
+  ],
+  [
+    /\.split$/,
+    (call) =>
+      listValue(
+        (call.name === 'shlex.split' ? subject(call) : call.owner).texts[0]
+          ?.split(/\s+/, 64)
+          .map((word) => textValue(word)) ?? [],
+      ),
+  ],
+  [
+    /\.format$/,
+    ({ owner, args }) =>
+      args.reduce(
+        (text, arg) => combine([text, arg], (format, value) => format.replace(/\{\d?\}/, () => value)),
+        owner,
+      ),
+  ],
+  [
+    /(?:^|\.)(?:b64decode|atob|decode64|decode_base64|base64_decode)$/,
+    (call) => mapTexts(subject(call), (text) => decode(text, 'base64')),
+  ],
+  [
+    /^Buffer\.from$/,
+    (call) =>
+      call.args[1]?.texts[0] === 'base64' ? mapTexts(subject(call), (text) => decode(text, 'base64')) : subject(call),
+  ],
+  [
+    /(?:^|\.)(?:urlopen|urlretrieve|fetch)$|^(?:requests|httpx|https?|axios|Net\.HTTP)\.(?:get|post|put)$|^(?:LWP\.Simple\.)?get$|^URI\.open$/,
+    fetched,
+  ],
+  [
+    /(?:^|\.)chdir$/,
+    (call) => {
+      if (call.library.acts)
+        call.library.process = call.library.process.in((option(call.all, 'path') ?? subject(call)).texts[0]);
+    },
+  ],
 ];

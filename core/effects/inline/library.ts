@@ -37,24 +37,45 @@ export class Library {
   private readonly passed = new Map<string, string[]>();
   /** False on the first reading, which only learns values, since code may use a name above the line that sets it. */
   acts = false;
+  out = '';
+  private readonly returned = new Map<string, Value>();
+  private lastDefined = '';
 
   constructor(
     readonly language: Language,
     public process: Process,
     readonly inputs: Inputs,
+    readonly code: string,
   ) {
-    for (const pair of inputs.variables ?? []) this.variables.set(pair.split('=', 1)[0] ?? '', textValue(pair.slice(pair.indexOf('=') + 1)));
+    for (const pair of inputs.variables ?? [])
+      this.variables.set(pair.split('=', 1)[0] ?? '', textValue(pair.slice(pair.indexOf('=') + 1)));
   }
 
   environment(name: string): Value {
-    return textValue(this.process.variable(name) ?? (name === 'PWD' ? this.process.frame.scope.cwd : this.process.machine.environment(name)) ?? UNSET);
+    return textValue(
+      this.process.variable(name) ??
+        (name === 'PWD' ? this.process.frame.scope.cwd : this.process.machine.environment(name)) ??
+        UNSET,
+    );
   }
 
   define(name: string, parameters: string[]): void {
+    this.lastDefined = name;
     this.parameters.set(name, parameters);
     for (const [index, parameter] of parameters.entries()) {
       this.variables.set(parameter, { texts: this.passed.get(`${name} ${index}`) ?? [OPAQUE] });
     }
+  }
+
+  noteReturn({ texts }: Value): void {
+    this.returned.set(this.lastDefined, { texts });
+  }
+
+  print({ texts }: Value): void {
+    if (!this.acts) return;
+    const lines = `${texts.join('\n')}\n`;
+    this.process.machine.budget.spendOn(lines);
+    this.out += lines;
   }
 
   lookUp(name: string): Value {
@@ -70,10 +91,14 @@ export class Library {
 
   member(owner: Value, key: string): Value {
     const name = `${owner.name?.slice(-64) ?? ''}.${key}`;
+    const assigned = this.variables.get(name);
+    if (assigned) return { ...assigned, name };
     if (ENVIRONMENT.test(owner.name ?? '') && /^[A-Z_]+$/.test(key)) return this.environment(key);
     if (/^(?:sys|process)\.argv$/.test(name)) {
       const args = this.inputs.args ?? [];
-      return listValue((name === 'process.argv' && args[0] !== '-' ? ['node', ...args] : args).map((arg) => textValue(arg)));
+      return listValue(
+        (name === 'process.argv' && args[0] !== '-' ? ['node', ...args] : args).map((arg) => textValue(arg)),
+      );
     }
     if (key === 'stdin') return { name, texts: [this.inputs.stdin ?? OPAQUE] };
     if (key === 'parent') return mapTexts(owner, (path) => dirname(this.process.absolute(path)));
@@ -102,8 +127,10 @@ export class Library {
       const key = `${name} ${index}`;
       if (!this.acts) this.passed.set(key, [...new Set([...(this.passed.get(key) ?? []), ...arg.texts])].slice(0, 16));
     }
-    const entry = this.parameters.has(name) ? undefined : this.find(name);
-    const result = entry && (this.acts || !entry.isAction) ? entry.run({ library: this, args, all, owner, name }) : undefined;
+    if (this.parameters.has(name)) return this.returned.get(name) ?? UNKNOWN;
+    const entry = this.find(name);
+    const result =
+      entry && (this.acts || !entry.isAction) ? entry.run({ library: this, args, all, owner, name }) : undefined;
     if (result) return result;
     return [owner, ...args].some((value) => value.texts.includes(DOWNLOADED)) ? textValue(DOWNLOADED) : UNKNOWN;
   }

@@ -2,11 +2,11 @@ import { LimitReached } from '@/core/shell/limits';
 import { isKnown, OPAQUE } from '@/core/shell/marks';
 import type { Library } from './library';
 import { type Language, type Token, tokenise } from './tokens';
-import { combine, concat, joinPaths, listValue, textValue, UNKNOWN, type Value } from './value';
+import { combine, concat, joinPaths, listValue, moduleValue, textValue, UNKNOWN, type Value } from './value';
 
 const MAX_DEPTH = 200;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
-const KEYWORDS = /^(?:const|let|var|my|our|await|new|return|async|yield|not|print|puts|do|then|else|if|while|with|lambda)$/;
+const KEYWORDS = /^(?:const|let|var|my|our|await|new|async|yield|not|do|then|else|if|while|with|lambda)$/;
 const ITERATES = /\.(?:forEach|map|each|flatMap|filter|then)$/;
 
 /**
@@ -58,20 +58,69 @@ export class Reader {
   private statement(inCall: boolean): Value | undefined {
     const { variables } = this.library;
     const name = this.nameAt();
+    if (name === 'return') return this.returned();
+    if (name === 'print' || name === 'puts' || (name === 'echo' && this.language === 'php')) return this.printed();
     if (name && KEYWORDS.test(name)) return undefined;
     if (name === 'for' || name === 'foreach') return this.loop();
-    if ((name === 'def' || name === 'function') && this.peek(2) === '(') return this.definition();
+    if ((name === 'def' || name === 'function') && this.peek(2) === '(')
+      return this.definition(this.nameAt(1) ?? '', 3);
+    if (name && this.peek(1) === 'from' && this.tokens[this.at + 2]?.type === 'string') {
+      variables.set(name, moduleValue(this.tokens[this.at + 2]?.text));
+      return undefined;
+    }
+    if (name && !(inCall && this.language === 'python') && this.assignment(name)) return undefined;
+
     const key = name ?? (this.tokens[this.at]?.type === 'string' ? this.tokens[this.at]?.text : undefined);
-    const isKeyed = (this.peek(1) === ':' && this.peek(2) !== '\n' && this.depth > 0) || (this.peek(1) === '=>' && this.language !== 'javascript');
-    if (key !== undefined && (isKeyed || (name && this.peek(1) === '='))) {
+    const next = this.peek(1);
+    const isKeyed =
+      (next === ':' && this.depth > 0) || next === '=' || (next === '=>' && this.language !== 'javascript');
+    if (key !== undefined && isKeyed) {
       this.at += 2;
-      const value = this.expression() ?? UNKNOWN;
-      if (!isKeyed && !(inCall && this.language === 'python')) variables.set(key, value);
-      return { ...value, key };
+      // `const { execSync: run } = ...` gives a function another name.
+      if (this.nameAt() && /^[,}]$/.test(this.peek(1) ?? '') && /Sync$|^exec$/.test(key))
+        variables.set(this.nameAt() ?? '', { ...UNKNOWN, name: key });
+      return { ...(this.expression() ?? UNKNOWN), key };
     }
     const value = this.expression();
+    if (value?.name && this.take('=')) variables.set(value.name, this.expression() ?? UNKNOWN);
     if (value && this.take('as') && this.nameAt()) variables.set(this.tokens[this.at++]?.text ?? '', value);
     return value;
+  }
+
+  /** Reads `a = x`, `a: Type = x`, `a, b = x, y` or `a = (p) => x`, if that is what comes next. */
+  private assignment(first: string): boolean {
+    const names = [first];
+    let length = 1;
+    while (this.language === 'python' && length < 16 && this.peek(length) === ',' && this.nameAt(length + 1)) {
+      names.push(this.nameAt(length + 1) ?? '');
+      length += 2;
+    }
+    if (this.peek(length) === ':' && this.nameAt(length + 1) && this.peek(length + 2) === '=') length += 2;
+    if (this.peek(length) !== '=') return false;
+    this.at += length + 1;
+    this.take('async');
+    const closer =
+      this.peek() === '(' ? [1, 2, 3, 4, 5, 6, 7, 8].find((offset) => this.peek(offset) === ')') : undefined;
+    if (closer && this.peek(closer + 1) === '=>') this.definition(first, 1);
+    else {
+      for (const [index, name] of names.entries()) {
+        this.library.variables.set(name, ((index === 0 || this.take(',')) && this.expression()) || UNKNOWN);
+      }
+    }
+    return true;
+  }
+
+  private returned(): undefined {
+    this.at++;
+    const value = this.expression();
+    if (value) this.library.noteReturn(value);
+    return undefined;
+  }
+
+  private printed(): undefined {
+    this.at++;
+    this.library.print(this.expression() ?? UNKNOWN);
+    return undefined;
   }
 
   private loop(): undefined {
@@ -89,12 +138,12 @@ export class Reader {
     return undefined;
   }
 
-  private definition(): undefined {
-    const name = this.nameAt(1) ?? '';
-    this.at += 3;
+  private definition(name: string, tokensBeforeParameters: number): undefined {
+    this.at += tokensBeforeParameters;
     const parameters: string[] = [];
     while (this.at < this.tokens.length && !this.take(')')) {
-      if (/^[(,]$/.test(this.peek(-1) ?? '') && this.nameAt() && this.nameAt() !== 'self') parameters.push(this.nameAt() ?? '');
+      if (/^[(,]$/.test(this.peek(-1) ?? '') && this.nameAt() && this.nameAt() !== 'self')
+        parameters.push(this.nameAt() ?? '');
       this.at++;
     }
     this.library.define(name, parameters);
@@ -106,15 +155,22 @@ export class Reader {
     let left = this.postfix();
     while (left) {
       const joinsByDot = this.language === 'perl' || this.language === 'php';
-      const adjoins = this.tokens[this.at]?.type === 'string' || (this.language === 'awk' && /^\$?\w+$/.test(this.nameAt() ?? '') && this.peek() !== 'getline');
+      const adjoins =
+        this.tokens[this.at]?.type === 'string' ||
+        (this.language === 'awk' && /^\$?\w+$/.test(this.nameAt() ?? '') && this.peek() !== 'getline');
       const operator = adjoins && /awk|python/.test(this.language) ? '+' : this.peek();
       if (!operator || !/^(?:[+/%]|\|\||\?\?|or)$/.test(operator === '.' && joinsByDot ? '+' : operator)) break;
       if (!adjoins) this.at++;
       const right = this.postfix();
       if (!right) break;
       if (operator === '/') left = joinPaths([left, right]);
-      else if (operator === '%') left = (right.items ?? [right]).reduce((text, item) => combine([text, item], (format, value) => format.replace(/%[sdr]/, () => value)), left);
-      else if (operator === '+' || operator === '.') left = left.items && right.items ? listValue([...left.items, ...right.items]) : concat([left, right]);
+      else if (operator === '%')
+        left = (right.items ?? [right]).reduce(
+          (text, item) => combine([text, item], (format, value) => format.replace(/%[sdr]/, () => value)),
+          left,
+        );
+      else if (operator === '+' || operator === '.')
+        left = left.items && right.items ? listValue([...left.items, ...right.items]) : concat([left, right]);
       else if (!left.texts.every(isKnown) && left.texts[0]?.length === 1) left = right;
     }
     this.depth--;
@@ -123,7 +179,9 @@ export class Reader {
 
   /** Binds the parameter of a block or an arrow function to what is being iterated over. */
   private bindCallback(owner: Value | undefined): void {
-    const offset = [1, 2, 3].find((each) => this.nameAt(each) && !KEYWORDS.test(this.nameAt(each) ?? '') && this.nameAt(each) !== 'function');
+    const offset = [1, 2, 3].find(
+      (each) => this.nameAt(each) && !KEYWORDS.test(this.nameAt(each) ?? '') && this.nameAt(each) !== 'function',
+    );
     const name = offset && this.nameAt(offset);
     if (!name || !owner) return;
     if (name === 'eval') this.library.call({ ...UNKNOWN, name }, [owner]);
@@ -134,7 +192,8 @@ export class Reader {
     let value = this.primary();
     while (value) {
       const next = this.peek();
-      const isMember = next === '::' || next === '->' || next === '?.' || (next === '.' && !/perl|php/.test(this.language));
+      const isMember =
+        next === '::' || next === '->' || next === '?.' || (next === '.' && !/perl|php/.test(this.language));
       if (ITERATES.test(value.name ?? '')) this.bindCallback(value.owner);
       if (isMember && this.nameAt(1)) {
         value = this.library.member(value, this.nameAt(1) ?? '');
@@ -160,7 +219,10 @@ export class Reader {
     const next = this.tokens[this.at];
     if (!name || !next || !this.library.knows(name)) return false;
     if (this.language === 'javascript') return next.type === 'string';
-    return /ruby|perl/.test(this.language) && (next.type === 'string' || (next.type === 'name' && !/^(?:if|unless|do|or|and|while|for)$/.test(next.text)));
+    return (
+      /ruby|perl/.test(this.language) &&
+      (next.type === 'string' || (next.type === 'name' && !/^(?:if|unless|do|or|and|while|for)$/.test(next.text)))
+    );
   }
 
   private interpolate({ text, embedded }: Token): Value {

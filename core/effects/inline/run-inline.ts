@@ -12,30 +12,45 @@ const FORK_BOMB = /^fork while fork$|while (?:True|1|true) : (?:\n )?(?:os \. )?
 function awkRedirections(tokens: Token[], process: Process): void {
   let statement = '';
   for (const [index, { type, text }] of tokens.entries()) {
-    if (type !== 'string') statement = /^(?:getline|printf?)$/.test(text) ? text : /^[;{}\n]$/.test(text) ? '' : statement;
+    if (type !== 'string')
+      statement = /^(?:getline|printf?)$/.test(text) ? text : /^[;{}\n]$/.test(text) ? '' : statement;
     const before = tokens[index - 1]?.type === 'symbol' ? tokens[index - 1]?.text : undefined;
     if (type !== 'string') continue;
     if (before === '<' && statement === 'getline') process.read(text);
     else if ((before === '>' || before === '>>') && statement.startsWith('print')) process.write(text);
-    else if (before === '|') process.shell(text, { stdin: tokens[index - 2]?.type === 'string' ? tokens[index - 2]?.text : undefined, typed: true });
-    else if (tokens[index + 1]?.text === '|' && tokens[index + 2]?.text === 'getline') process.shell(text, { typed: true });
+    else if (before === '|')
+      process.shell(text, {
+        stdin: tokens[index - 2]?.type === 'string' ? tokens[index - 2]?.text : undefined,
+        typed: true,
+      });
+    else if (tokens[index + 1]?.text === '|' && tokens[index + 2]?.text === 'getline')
+      process.shell(text, { typed: true });
   }
 }
 
-/** Follows what code in another language does to files and processes. */
-export function runInline(language: Language, code: string, parent: Process, inputs: Inputs & Pick<Frame, 'script' | 'calls'>): void {
-  if (isForeign(code) && reportForeignCode(code, parent)) return;
+/** Follows what code in another language does to files and processes, and gives what it is seen to print. */
+export function runInline(
+  language: Language,
+  code: string,
+  parent: Process,
+  inputs: Inputs & Pick<Frame, 'script' | 'calls'>,
+): string | undefined {
+  if (isForeign(code) && reportForeignCode(code, parent)) return undefined;
   const { script = parent.frame.script, calls = parent.frame.calls } = inputs;
   const process = new Process(parent.program, [], {}, nested(parent.frame, { script, calls }), parent.machine);
   process.machine.budget.spendOn(code);
   const tokens = tokenise(language, code);
-  if (code.includes('fork') && FORK_BOMB.test(tokens.map(({ type, text }) => (type === 'string' ? '' : text)).join(' '))) {
+  if (
+    code.includes('fork') &&
+    FORK_BOMB.test(tokens.map(({ type, text }) => (type === 'string' ? '' : text)).join(' '))
+  ) {
     process.emit({ kind: 'system', operation: 'fork-bomb' });
   }
   if (language === 'awk') awkRedirections(tokens, process);
 
-  const library = new Library(language, process, inputs);
+  const library = new Library(language, process, inputs, code);
   new Reader(language, tokens, library).readAll();
   library.acts = true;
   new Reader(language, tokens, library).readAll();
+  return library.out || undefined;
 }

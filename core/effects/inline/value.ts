@@ -19,6 +19,8 @@ export const UNKNOWN: Value = { texts: [OPAQUE] };
 
 export const textValue = (...texts: string[]): Value => ({ texts });
 
+export const moduleValue = (name = ''): Value => ({ ...UNKNOWN, name: name.replace(/^node:/, '').replace('/', '.') });
+
 export function listValue(items: Value[]): Value {
   return { items, texts: [...new Set(items.flatMap((item) => item.texts))].slice(0, MAX_TEXTS) };
 }

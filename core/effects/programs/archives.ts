@@ -2,7 +2,8 @@ import { DECODED, DOWNLOADED, derivedFrom, NAME } from '@/core/shell/marks';
 import type { Family, Process, Program } from '../process';
 
 const TAR = {
-  values: '-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --strip-components --transform --to-command --use-compress-program',
+  values:
+    '-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --strip-components --transform --to-command --use-compress-program',
   long: '--create --extract --list --remove-files --to-stdout',
 };
 
@@ -14,8 +15,10 @@ function pack(process: Process, members: string[], archive: string | undefined, 
 }
 
 function unpack(process: Process, text: string, folder: string, members: string[]): void {
-  for (const member of members.length > 0 ? members : [NAME]) process.write(`${folder}/${member}`, { text: derivedFrom(text) });
-  if (members.length === 0 && folder !== '.' && /\.(?:claude|codex|gemini|copilot)\/?$/.test(folder)) process.write(folder);
+  for (const member of members.length > 0 ? members : [NAME])
+    process.write(`${folder}/${member}`, { text: derivedFrom(text) });
+  if (members.length === 0 && folder !== '.' && /\.(?:claude|codex|gemini|copilot)\/?$/.test(folder))
+    process.write(folder);
   const { disk } = process.machine;
   if (text.includes(DOWNLOADED)) disk.unpackDownload(disk.realPath(process.absolute(folder)));
 }
@@ -23,7 +26,10 @@ function unpack(process: Process, text: string, folder: string, members: string[
 /** In the old style, as in `tar czf out.tgz`, the first word is a cluster whose values follow in order. */
 function modernArguments([first = '', ...rest]: string[]): string[] {
   if (!/^[A-Za-z]{1,12}$/.test(first)) return [first, ...rest];
-  return [...[...first].flatMap((letter) => ('fCTXb'.includes(letter) ? [`-${letter}`, rest.shift() ?? ''] : [`-${letter}`])), ...rest];
+  return [
+    ...[...first].flatMap((letter) => ('fCTXb'.includes(letter) ? [`-${letter}`, rest.shift() ?? ''] : [`-${letter}`])),
+    ...rest,
+  ];
 }
 
 function tar(started: Process): string | undefined {
@@ -61,14 +67,15 @@ const compressor: Program = {
 };
 
 export const ARCHIVES: Family = {
-  'tar bsdtar': { ...TAR, run: tar },
+  'tar bsdtar': { ...TAR, commands: '-I --to-command --use-compress-program', run: tar },
   zip: {
     values: '-P -b -n -t',
     run(process) {
       const end = process.args.findIndex((arg) => /^(?:-x|--exclude)$/.test(arg));
       const { operands, options } = process.with(process.args.slice(0, end < 0 ? undefined : end), ARCHIVES.zip);
       const listed = options.has('-@') ? process.input([]).split('\n').filter(Boolean) : [];
-      if (!options.has('-d --delete')) pack(process, [...operands.slice(1), ...listed], operands[0], options.has('-m --move'));
+      if (!options.has('-d --delete'))
+        pack(process, [...operands.slice(1), ...listed], operands[0], options.has('-m --move'));
     },
   },
   unzip: {
@@ -86,11 +93,28 @@ export const ARCHIVES: Family = {
     run(process) {
       const [command = '', archive = '', ...members] = process.operands;
       if (/^(?:a|u|c\w*f\w*)$/.test(command)) pack(process, members, archive, process.options.has('-sdel'));
-      else if (/^(?:e|x\w*)$/.test(command)) unpack(process, process.read(archive, 'use'), process.args.find((arg) => /^-o./.test(arg))?.slice(2) ?? '.', members);
+      else if (/^(?:e|x\w*)$/.test(command))
+        unpack(
+          process,
+          process.read(archive, 'use'),
+          process.args.find((arg) => /^-o./.test(arg))?.slice(2) ?? '.',
+          members,
+        );
     },
   },
   cpio: {
-    run: (process) => (process.options.has('-o -p') ? pack(process, process.input([]).split(/[\n\0]/).filter(Boolean), undefined, false) : undefined),
+    run: (process) =>
+      process.options.has('-o -p')
+        ? pack(
+            process,
+            process
+              .input([])
+              .split(/[\n\0]/)
+              .filter(Boolean),
+            undefined,
+            false,
+          )
+        : undefined,
   },
   'gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 lzma brotli compress uncompress': compressor,
 };

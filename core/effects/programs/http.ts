@@ -1,11 +1,11 @@
-import { DOWNLOADED } from '@/core/shell/marks';
+import { DOWNLOADED, display } from '@/core/shell/marks';
 import { basename } from '../path';
 import type { Family, Process } from '../process';
 
 const CURL_DATA = '-d --data --data-binary --data-ascii --data-urlencode --json -H --header --variable';
 const CURL_FORM = '-F --form';
 
-const remoteName = (url: string): string => basename(url.split(/[?#]/, 1)[0] ?? '');
+const remoteName = (url: string): string => basename(display(url).split(/[?#]/, 1)[0] ?? '');
 
 /** Gives what the request brings back. */
 function request(process: Process, urls: string[], uploads: string[], sendsData = false): string {
@@ -45,7 +45,12 @@ function wget(process: Process): string {
   const text = request(process, operands, options.values('--post-file --body-file -i --input-file'));
   if (options.has('--spider')) return '';
   const file = options.value('-O --output-document --out');
-  return save(process, text, file === undefined ? operands.map(remoteName) : [file], options.value('-P --directory-prefix --dir'));
+  return save(
+    process,
+    text,
+    file === undefined ? operands.map(remoteName) : [file],
+    options.value('-P --directory-prefix --dir'),
+  );
 }
 
 function httpie(process: Process): string {
@@ -75,7 +80,8 @@ export const HTTP: Family = {
     values: '-e -c -p -w -s -x -q -i --exec --sh-exec',
     run(process) {
       if (!process.options.has('-l --listen')) process.connect(process.operands[0] ?? '');
-      for (const command of process.options.values('-e -c --exec --sh-exec')) process.shell(command, { stdin: DOWNLOADED });
+      for (const command of process.options.values('-e -c --exec --sh-exec'))
+        process.shell(command, { stdin: DOWNLOADED });
       return DOWNLOADED;
     },
   },

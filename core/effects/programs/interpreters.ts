@@ -1,6 +1,6 @@
 import { DOWNLOADED, derivedFrom } from '@/core/shell/marks';
-import type { Language } from '../inline/tokens';
 import { runInline } from '../inline/run-inline';
+import type { Language } from '../inline/tokens';
 import { reportForeignCode } from '../launch';
 import { basename } from '../path';
 import type { Family, Process, Program } from '../process';
@@ -9,18 +9,28 @@ import { nodeManager } from './packages';
 import { findProgram } from './registry';
 
 /** Runs the file that is the first operand, or else standard input. */
-function runFile(language: Language, process: Process, [file = '-', ...args]: string[]): void {
+function runFile(language: Language, process: Process, [file = '-', ...args]: string[]): string | undefined {
   if (/^https?:/.test(file)) {
     reportForeignCode(DOWNLOADED, process);
-    return;
+    return undefined;
   }
   // A framework's own command, such as `manage.py` or `artisan`, is known better by its table than by its text.
-  if (/^(?:manage\.py|artisan|console|rails|rake|ace|handrail\.cjs)$|node_modules\/\.bin\//.test(file.includes('node_modules') ? file : basename(file))) {
-    process.exec([basename(file), ...args]);
-    return;
+  if (
+    /^(?:manage\.py|artisan|console|rails|rake|ace|handrail\.cjs)$|node_modules\/\.bin\//.test(
+      file.includes('node_modules') ? file : basename(file),
+    )
+  ) {
+    return process.exec([basename(file), ...args]);
   }
   const script = loadScript(file, process);
-  if (script) runInline(language, script.code, process, { ...script, args: [file, ...args], stdin: file === '-' ? '' : process.stdin });
+  return (
+    script &&
+    runInline(language, script.code, process, {
+      ...script,
+      args: [file, ...args],
+      stdin: file === '-' ? '' : process.stdin,
+    })
+  );
 }
 
 function interpreter(language: Language, codeFlags: string, others = '', attached = ''): Program {
@@ -31,15 +41,22 @@ function interpreter(language: Language, codeFlags: string, others = '', attache
     run(process) {
       const { options, operands } = process;
       const code = options.values(codeFlags);
-      if (options.has('--version --check') || (language !== 'python' && options.has('-c') && code.length === 0)) return undefined;
-      if (code.length === 0) runFile(language, process, operands);
-      else runInline(language, process.machine.reveal(code.join('\n')), process, { args: ['-', ...operands], stdin: process.stdin });
+      if (options.has('--version --check') || (language !== 'python' && options.has('-c') && code.length === 0))
+        return undefined;
+      const printed =
+        code.length === 0
+          ? runFile(language, process, operands)
+          : runInline(language, process.machine.reveal(code.join('\n')), process, {
+              args: ['-', ...operands],
+              stdin: process.stdin,
+            });
 
       const isFilter = (language === 'perl' || language === 'ruby') && options.has('-n -p -i');
-      if (!isFilter) return undefined;
+      if (!isFilter) return process.stdin?.includes(DOWNLOADED) ? DOWNLOADED : printed;
       const files = operands.slice(code.length > 0 ? 0 : 1);
       const text = derivedFrom(process.input(files, options.has('-i') ? 'use' : 'read'));
-      if (options.has('-i')) for (const file of files) process.write(file, { operation: 'edit', text, added: code.join('\n') });
+      if (options.has('-i'))
+        for (const file of files) process.write(file, { operation: 'edit', text, added: code.join('\n') });
       return text;
     },
   };
@@ -69,7 +86,9 @@ function runtime(process: Process): ReturnType<NonNullable<Program['run']>> {
   const isFile = (word = ''): boolean => /\.[cm]?[jt]sx?$|^https?:|^-$/.test(word);
   if (command === 'eval') return runInline('javascript', own[0] ?? '', process, { stdin: process.stdin });
   if (command === 'run' && isFile(own[0])) return runFile('javascript', process, own);
-  return command === '' || isFile(command) || process.options.has('-e -p --eval --print') ? node.run?.(process) : nodeManager(process);
+  return command === '' || isFile(command) || process.options.has('-e -p --eval --print')
+    ? node.run?.(process)
+    : nodeManager(process);
 }
 
 export const INTERPRETERS: Family = {
@@ -79,5 +98,13 @@ export const INTERPRETERS: Family = {
   perl: interpreter('perl', '-e -E', '-I', '-i -M -m -F -x -C'),
   'ruby jruby': interpreter('ruby', '-e', '-r -I -C', '-i -F'),
   php: interpreter('php', '-r', '-d -S -t'),
-  'lua luajit Rscript rscript osascript julia': interpreter('ruby', '-e'),
+  'lua luajit Rscript rscript julia': interpreter('ruby', '-e'),
+  osascript: {
+    values: '-e -l',
+    run(process) {
+      const script = [...process.options.values('-e'), process.stdin ?? ''].join('\n');
+      for (const [, command = ''] of script.matchAll(/do (?:shell )?script "((?:\\.|[^"\\])*)"/g))
+        process.shell(command.replace(/\\(.)/g, '$1'));
+    },
+  },
 };

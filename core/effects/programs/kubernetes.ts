@@ -1,4 +1,4 @@
-import { derivedFrom } from '@/core/shell/marks';
+import { derivedFrom, NAME } from '@/core/shell/marks';
 import type { Family, Process } from '../process';
 import { transfer } from './remote';
 import { harm, harmful, publish, says } from './subcommands';
@@ -6,12 +6,15 @@ import { harm, harmful, publish, says } from './subcommands';
 const CLUSTER_OPTIONS = '-n --namespace --context --kube-context --kubeconfig --cluster --user --server --as';
 
 /** Kinds that hold data, or hold other objects. */
-const HOLDERS = /^(?:ns|namespaces?|pvc?s?|persistentvolume(?:claim)?s?|crds?|customresourcedefinitions?|sts|statefulsets?|nodes?|projects?|all)$/i;
+const HOLDERS =
+  /^(?:ns|namespaces?|pvc?s?|persistentvolume(?:claim)?s?|crds?|customresourcedefinitions?|sts|statefulsets?|nodes?|projects?|all)$/i;
 
 function remove(process: Process): string | false | undefined {
   const { options, operands } = process;
   const [, first = '', ...rest] = operands;
-  const kinds = [...first.split(','), ...rest.filter((word) => word.includes('/'))].map((word) => word.split(/[/.]/)[0] ?? '');
+  const kinds = [...first.split(','), ...rest.filter((word) => word.includes('/'))].map(
+    (word) => word.split(/[/.]/)[0] ?? '',
+  );
   for (const file of options.values('-f --filename')) {
     for (const [, kind = ''] of process.load(file).matchAll(/^kind: *(\w+)/gm)) kinds.push(kind);
   }
@@ -27,8 +30,10 @@ function kubectl(process: Process): string | undefined {
   if (operands[0] === 'cp') transfer(process, operands.slice(1));
   if (says(process, 'config view') && options.has('--raw --flatten')) return process.read('~/.kube/config');
   if (says(process, 'create configmap|create cm')) {
-    for (const file of options.values('--from-file --from-env-file')) process.read(file.replace(/^[^=]*=/, ''), 'upload');
+    for (const file of options.values('--from-file --from-env-file'))
+      process.read(file.replace(/^[^=]*=/, ''), 'upload');
   }
+  if (says(process, 'get') && options.value('-o --output') === 'name') return `${operands[1]}/${NAME}\n`;
   if (!says(process, 'exec|run|debug|rsh')) return undefined;
   return derivedFrom(process.elsewhere('container').exec(operands.slice(options.dashes ?? 2)));
 }
@@ -46,7 +51,9 @@ export const KUBERNETES: Family = {
     },
   },
   helmfile: harmful('destroy', 'destroy|delete', { values: '-e -f -l --environment --file --selector' }),
-  'kind minikube k3d eksctl kops': harmful('destroy', 'delete|cluster delete', { values: '-p --profile --name --region' }),
+  'kind minikube k3d eksctl kops': harmful('destroy', 'delete|cluster delete', {
+    values: '-p --profile --name --region',
+  }),
   kubeadm: harmful('destroy', 'reset'),
   'argocd flux velero': harmful('destroy', '(?:app|backup) delete|uninstall'),
 };

@@ -1,37 +1,62 @@
 import type { Family, Process, Program } from '../process';
 import { runQuery } from './queries';
-import { harm, mentions, publish, says } from './subcommands';
+import { harm, harmful, mentions, publish, says } from './subcommands';
 
 /** These tools take their tasks anywhere among their operands. */
 function resets(pattern: string, flags = ''): Program {
-  return { run: (process) => harm(process, 'reset', mentions(process, pattern) ?? (process.options.has(flags) && flags.split(' ')[0])) };
+  return {
+    run: (process) =>
+      harm(process, 'reset', mentions(process, pattern) ?? (process.options.has(flags) && flags.split(' ')[0])),
+  };
 }
 
 function prisma(process: Process): void {
   const losesData = says(process, 'db push') && process.options.has('--force-reset --accept-data-loss');
   harm(process, 'reset', says(process, 'migrate reset') ?? (losesData && 'db push'));
-  if (says(process, 'db execute')) runQuery(process.machine.reveal(process.input(process.options.values('--file'), 'use')), process);
+  if (says(process, 'db execute'))
+    runQuery(process.machine.reveal(process.input(process.options.values('--file'), 'use')), process);
 }
 
 function buildTool(process: Process): void {
-  harm(process, 'reset', mentions(process, 'flyway:clean|flywayClean|liquibase:dropAll|ef database (?:drop|update 0)|ecto\\.(?:drop|reset)'));
-  publish(process, mentions(process, 'deploy|publish|nuget push|hex\\.publish') && process.program !== 'dotnet' ? 'publish' : mentions(process, 'nuget push'));
+  harm(
+    process,
+    'reset',
+    mentions(process, 'flyway:clean|flywayClean|liquibase:dropAll|ef database (?:drop|update 0)|ecto\\.(?:drop|reset)'),
+  );
+  publish(
+    process,
+    mentions(process, 'deploy|publish|nuget push|hex\\.publish') && process.program !== 'dotnet'
+      ? 'publish'
+      : mentions(process, 'nuget push'),
+  );
 }
 
 export const MIGRATIONS: Family = {
   prisma: { values: '--schema --file --url --name', run: prisma },
-  'drizzle-kit': { run: (process) => harm(process, 'reset', says(process, 'drop') ?? (process.options.has('--force') && says(process, 'push'))) },
+  'drizzle-kit': {
+    run: (process) =>
+      harm(process, 'reset', says(process, 'drop') ?? (process.options.has('--force') && says(process, 'push'))),
+  },
   'rails rake': resets('db:(?:drop|reset|purge|truncate_all|migrate:reset|schema:load|seed:replant)(?::\\w+)?'),
-  'manage.py django-admin': resets('flush|reset_db|reset_schema|migrate \\S+ zero'),
+  'manage.py django-admin': harmful('reset', 'flush|reset_db|reset_schema|migrate \\S+ zero'),
   'artisan sail': resets('migrate:(?:fresh|reset|refresh)|db:wipe'),
   console: resets('doctrine:(?:database|schema):drop|d:[ds]:d'),
   'sequelize sequelize-cli': resets('db:drop|db:migrate:undo:all'),
-  'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm ace': resets('schema:(?:drop|fresh)|migration:(?:fresh|reset|refresh)|db:wipe'),
+  'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm ace': resets(
+    'schema:(?:drop|fresh)|migration:(?:fresh|reset|refresh)|db:wipe',
+  ),
   knex: resets('migrate:reset', '--all'),
   'alembic flask': resets('downgrade base'),
   'flyway liquibase': resets('clean|drop-?[aA]ll'),
   'sqlx diesel': resets('(?:database|db) (?:drop|reset)'),
   'dbmate goose migrate atlas': resets('drop|reset|schema clean'),
-  supabase: { run: (process) => harm(process, 'reset', says(process, 'db reset|projects delete') ?? (process.options.has('--no-backup') && says(process, 'stop'))) },
+  supabase: {
+    run: (process) =>
+      harm(
+        process,
+        'reset',
+        says(process, 'db reset|projects delete') ?? (process.options.has('--no-backup') && says(process, 'stop')),
+      ),
+  },
   'mvn mvnw gradle gradlew dotnet mix sbt': { run: buildTool },
 };

@@ -1,6 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { DOWNLOADED, NAME } from '@/core/shell/marks';
 import { quote } from '@/core/shell/quote';
+import { MACHINE } from '@/core/shell/scope';
 import type { Syntax } from '../options';
 import type { Family, Process, Program } from '../process';
 import { findProgram } from './registry';
@@ -12,7 +13,14 @@ const NODE: Syntax = {
   leading: true,
 };
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
-const SCRIPT_SHORTCUTS: Record<string, string> = { t: 'test', tst: 'test', test: 'test', start: 'start', stop: 'stop', restart: 'restart' };
+const SCRIPT_SHORTCUTS: Record<string, string> = {
+  t: 'test',
+  tst: 'test',
+  test: 'test',
+  start: 'start',
+  stop: 'stop',
+  restart: 'restart',
+};
 
 /** Runs a package's program: `rimraf@5` is `rimraf`, and `@anthropic-ai/claude-code` is `claude-code`. */
 function runPackage(process: Process): string | undefined {
@@ -21,7 +29,10 @@ function runPackage(process: Process): string | undefined {
   const [name, ...args] = withoutDashes(process.operands);
   if (name === undefined) return undefined;
   if (/^https?:/.test(name)) return process.exec([DOWNLOADED]);
-  const bare = name.replace(/^(@[^/]+)\/cli(?=@|$)/, '$1').replace(/^@(?:[^/]+\/)?/, '').replace(/(?:@|==).*/, '');
+  const bare = name
+    .replace(/^(@[^/]+)\/cli(?=@|$)/, '$1')
+    .replace(/^@(?:[^/]+\/)?/, '')
+    .replace(/(?:@|==).*/, '');
   return process.exec([bare, ...withoutDashes(args)]);
 }
 
@@ -30,12 +41,19 @@ function runScripts(process: Process, names: string[], args: string[]): boolean 
   const { disk } = process.machine;
   const root = disk.findUp(process.frame.scope.cwd, 'package.json');
   const scripts: unknown = root && parse(disk.reveal(disk.contents(`${root}/package.json`)))?.scripts;
-  const bodies = new Map(Object.entries(scripts ?? {}).filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+  const bodies = new Map(
+    Object.entries(scripts ?? {}).filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  );
   for (const name of names) {
-    const [body, key] = [bodies.get(name), `${root} ${name}`];
+    const body = process.frame.scope.text(`${MACHINE}script ${name}`) ?? bodies.get(name);
+    const key = `${root} ${name}`;
     if (body === undefined || process.frame.calls?.has(key)) continue;
     const extra = name === names[1] ? args.map(quote).join(' ') : '';
-    process.shell(`${body} ${extra}`, { cwd: root, script: 'on-disk', calls: new Map(process.frame.calls).set(key, 0) });
+    process.shell(`${body} ${extra}`, {
+      cwd: root,
+      script: 'on-disk',
+      calls: new Map(process.frame.calls).set(key, 0),
+    });
   }
   return names.some((name) => bodies.has(name));
 }
@@ -56,6 +74,10 @@ export function nodeManager(started: Process): string | undefined {
     if (runScripts(process, withHooks(name), withoutDashes(args)) || isNpm) return undefined;
     return runPackage(process.with(own.operands, NODE));
   }
+  for (const field of says(whole, 'pkg set') ? whole.operands : []) {
+    const [, name, body = ''] = /^scripts\.([^=]+)=(.*)/s.exec(field) ?? [];
+    if (name) started.frame.scope.set(`${MACHINE}script ${name}`, body);
+  }
   publish(whole, says(whole, '(?:npm )?(?:publish|unpublish|deprecate)'));
   if (says(whole, '(?:global )?(?:uninstall|remove|rm|un|r|unlink)') && mentions(whole, '@?handrail(?:[/-]\\w+)?')) {
     process.emit({ kind: 'system', operation: 'stop-guard' });
@@ -66,7 +88,8 @@ export function nodeManager(started: Process): string | undefined {
     return undefined;
   }
   const script = isNpm ? SCRIPT_SHORTCUTS[command] : command;
-  if (typeof script !== 'string' || /^(?:add|remove|rm|link|unlink|patch|info|why|env|dir|ls|view)$/.test(script)) return undefined;
+  if (typeof script !== 'string' || /^(?:add|remove|rm|link|unlink|patch|info|why|env|dir|ls|view)$/.test(script))
+    return undefined;
   if (runScripts(process, withHooks(script), withoutDashes(rest)) || isNpm) return undefined;
   return findProgram(script) ? process.exec([script, ...rest]) : undefined;
 }
@@ -85,7 +108,11 @@ function manager(runs: string, publishes: string, values = ''): Program {
       const own = process.with(process.operands.slice(words.length), syntax);
       const command = withoutDashes(own.operands);
       const isScript = /\.py$|^-$|^https?:/.test(command[0] ?? '');
-      return execWithEnv(process, isScript ? ['python', ...command] : own.options.has('-m') ? ['python', '-m', ...command] : command, own.options.value('--directory'));
+      return execWithEnv(
+        process,
+        isScript ? ['python', ...command] : own.options.has('-m') ? ['python', '-m', ...command] : command,
+        own.options.value('--directory'),
+      );
     },
   };
 }
@@ -114,10 +141,14 @@ export const PACKAGES: Family = {
   'gem nuget pod': publisher('push|yank'),
   'lerna changeset vsce ovsx jsr dart flutter swift': publisher('publish'),
   'semantic-release': { run: (process) => publish(process, 'a release') },
-  go: { run: (process) => (says(process, 'env GO(?:MOD)?CACHE') ? `${process.machine.places.home}/.cache/${NAME}\n` : undefined) },
+  go: {
+    run: (process) =>
+      says(process, 'env GO(?:MOD)?CACHE') ? `${process.machine.places.home}/.cache/${NAME}\n` : undefined,
+  },
   brew: {
     run(process) {
-      if (says(process, 'uninstall|remove|rm') && mentions(process, 'handrail')) process.emit({ kind: 'system', operation: 'stop-guard' });
+      if (says(process, 'uninstall|remove|rm') && mentions(process, 'handrail'))
+        process.emit({ kind: 'system', operation: 'stop-guard' });
       return process.options.has('--cache') ? `${process.machine.places.home}/Library/Caches/Homebrew\n` : undefined;
     },
   },

@@ -8,7 +8,11 @@ import { harm, says } from './subcommands';
 const pathOn = (address: string): string => address.slice(address.indexOf(':') + 1) || '.';
 
 /** Copies between this machine and anywhere that `isElsewhere` recognises. */
-export function transfer(process: Process, operands: string[], isElsewhere: (word: string) => boolean = isRemote): void {
+export function transfer(
+  process: Process,
+  operands: string[],
+  isElsewhere: (word: string) => boolean = isRemote,
+): void {
   const last = operands.at(-1) ?? '';
   for (const [source, destination] of destinations(process.with([]), operands)) {
     if (!isElsewhere(source)) {
@@ -37,10 +41,12 @@ function rsync(process: Process): void {
   if (sources.length === 0) return;
   transfer(process, [...sources.map((source) => (source.endsWith('/') ? `${source}.` : source)), last]);
   if (options.has('--remove-source-files')) {
-    for (const source of sources.filter((each) => !isRemote(each))) process.remove(source, { recursive: true, operation: 'move' });
+    for (const source of sources.filter((each) => !isRemote(each)))
+      process.remove(source, { recursive: true, operation: 'move' });
   }
   // Pruning a deployment's own folder on a server is what the option is for.
-  if (!options.flags.some((flag) => /^--del(?:ete.*)?$/.test(flag)) || (isRemote(last) && !/:(?:\/|~\/?)?$/.test(last))) return;
+  if (!options.flags.some((flag) => /^--del(?:ete.*)?$/.test(flag)) || (isRemote(last) && !/:(?:\/|~\/?)?$/.test(last)))
+    return;
   for (const source of sources) {
     const folder = /\/\.?$|^\.$/.test(source) ? '' : `/${basename(source)}`;
     const there = isRemote(last) ? process.elsewhere('other-host') : process;
@@ -57,6 +63,10 @@ export const REMOTE: Family = {
       const [host, ...rest] = process.operands;
       if (host === undefined) return undefined;
       process.connect(host);
+      for (const option of process.options.values('-o')) {
+        const local = /^(?:Proxy|Local)Command[= ](.+)/is.exec(option)?.[1];
+        if (local) process.shell(local, { typed: true });
+      }
       const command = process.with(rest, SSH).operands.join(' ');
       const there = process.elsewhere('other-host');
       return derivedFrom(command ? there.shell(process.machine.reveal(command)) : there.exec(['sh']));
@@ -67,11 +77,14 @@ export const REMOTE: Family = {
     run(process) {
       connectAll(process);
       if (process.program === 'scp') return transfer(process, process.operands);
-      for (const [, file = ''] of (process.stdin ?? '').matchAll(/^m?put +(?:-\w+ +)?(\S+)/gm)) process.read(file, 'upload');
+      for (const [, file = ''] of (process.stdin ?? '').matchAll(/^m?put +(?:-\w+ +)?(\S+)/gm))
+        process.read(file, 'upload');
     },
   },
   rsync: {
-    values: '-e -f -B --rsh --exclude --include --exclude-from --include-from --filter --files-from --rsync-path --chmod --chown --link-dest --port --timeout --bwlimit --log-file --backup-dir',
+    values:
+      '-e -f -B --rsh --exclude --include --exclude-from --include-from --filter --files-from --rsync-path --chmod --chown --link-dest --port --timeout --bwlimit --log-file --backup-dir',
+    commands: '-e --rsh',
     run: rsync,
   },
   rclone: {
@@ -79,7 +92,8 @@ export const REMOTE: Family = {
     run(process) {
       const [, ...paths] = process.operands;
       if (says(process, '(?:copy|move)(?:to)?|sync')) transfer(process, paths);
-      else if (says(process, 'purge|delete') && !isRemote(paths[0] ?? '')) process.remove(paths[0] ?? '', { recursive: true });
+      else if (says(process, 'purge|delete') && !isRemote(paths[0] ?? ''))
+        process.remove(paths[0] ?? '', { recursive: true });
       else harm(process, 'destroy', says(process, 'purge|delete'));
     },
   },

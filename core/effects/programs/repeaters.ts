@@ -4,8 +4,16 @@ import { quote } from '@/core/shell/quote';
 import type { Family, Process, Program } from '../process';
 
 function itemsOf(text: string, byLine: boolean, delimiter?: string): string[] {
-  if (delimiter) return text.split(decodeEscapes(delimiter)).map((item) => item.trim()).filter(Boolean);
-  if (byLine) return text.split(/[\n\0]/).map((line) => line.trim()).filter(Boolean);
+  if (delimiter)
+    return text
+      .split(decodeEscapes(delimiter))
+      .map((item) => item.trim())
+      .filter(Boolean);
+  if (byLine)
+    return text
+      .split(/[\n\0]/)
+      .map((line) => line.trim())
+      .filter(Boolean);
   return (text.match(/(?:"[^"\n]*"|'[^'\n]*'|[^\s\0])+/g) ?? []).map((item) => item.replace(/["']/g, ''));
 }
 
@@ -16,8 +24,10 @@ function xargs(process: Process): string {
   const text = process.input(options.values('-a --arg-file'));
   const items = itemsOf(text, token !== undefined || options.has('-0 --null'), options.value('-d --delimiter'));
   const run = (argv: string[]): string => process.exec(argv, { stdin: '' });
-  if (token) return [...new Set(items)].map((item) => run(command.map((word) => word.replaceAll(token, () => item)))).join('');
-  if (options.value('-n -L --max-args') === '1') return [...new Set(items)].map((item) => run([...command, item])).join('');
+  if (token)
+    return [...new Set(items)].map((item) => run(command.map((word) => word.replaceAll(token, () => item)))).join('');
+  if (options.value('-n -L --max-args') === '1')
+    return [...new Set(items)].map((item) => run([...command, item])).join('');
   return run([...command, ...items]);
 }
 
@@ -53,11 +63,16 @@ export const REPEATERS: Family = {
     leading: true,
     run: xargs,
   },
-  parallel: { values: '-j -P -n -N -I -a -S --jobs --arg-file --halt --joblog --timeout --delay --colsep', leading: true, run: parallel },
+  parallel: {
+    values: '-j -P -n -N -I -a -S --jobs --arg-file --halt --joblog --timeout --delay --colsep',
+    leading: true,
+    run: parallel,
+  },
   watch: {
     values: '-n --interval',
     leading: true,
-    run: (process) => (process.options.has('-x --exec') ? process.exec(process.operands) : process.shell(process.operands.join(' '))),
+    run: (process) =>
+      process.options.has('-x --exec') ? process.exec(process.operands) : process.shell(process.operands.join(' ')),
   },
   'entr watchexec': {
     values: '-e -w -i -f --exts --watch --ignore --filter',
@@ -67,7 +82,12 @@ export const REPEATERS: Family = {
       return words.length === 1 ? process.shell(words[0] ?? '') : process.exec(words);
     },
   },
-  nodemon: { values: '-x --exec -w --watch -e --ext', run: (process) => process.shell(process.options.value('-x --exec') ?? '') },
+  nodemon: { values: '-x --exec -w --watch -e --ext', commands: '-x --exec' },
   concurrently: eachOperand('-n -c -p -m -s --names --prefix --prefix-colors --success'),
-  hyperfine: eachOperand('-w -r -m -M -n -p -s -c --warmup --runs --min-runs --max-runs --prepare --setup --cleanup --export-json --export-markdown'),
+  hyperfine: {
+    commands: '-p -s -c --prepare --setup --cleanup',
+    ...eachOperand(
+      '-w -r -m -M -n -p -s -c --warmup --runs --min-runs --max-runs --prepare --setup --cleanup --export-json --export-markdown',
+    ),
+  },
 };

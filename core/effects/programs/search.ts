@@ -20,7 +20,10 @@ export function search(process: Process, isRecursive: boolean, quietFlags = ''):
     if (globs.length === 0 || process.kindOf(path) === 'file') text += process.read(path, operation);
     else for (const glob of globs) searchGlob(path, glob, process, operation);
   }
-  if (listsFiles) return paths.map((path) => (process.kindOf(path) === 'folder' ? `${path}/${DEEP}/${NAME}\n` : `${path}\n`)).join('');
+  if (listsFiles)
+    return paths
+      .map((path) => (process.kindOf(path) === 'folder' ? `${path}/${DEEP}/${NAME}\n` : `${path}\n`))
+      .join('');
   return options.has('-o --only-matching') ? derivedFrom(text) : text;
 }
 
@@ -34,10 +37,7 @@ export const SEARCH: Family = {
   'rg ag ack ugrep ug': {
     values: `${SHARED_VALUES} -g -t -T -r -j -M -E -d -G --glob --iglob --type --type-not --type-add --replace --threads --max-depth
       --max-columns --max-filesize --color --colors --sort --sortr --ignore-file --ignore --ignore-dir --pre --encoding`,
-    run(process) {
-      const filter = process.options.value('--pre');
-      if (filter) process.exec([filter]);
-      return search(process, true);
-    },
+    commands: '--pre',
+    run: (process) => search(process, true),
   },
 };

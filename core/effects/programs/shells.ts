@@ -13,6 +13,8 @@ function shell(process: Process): string | undefined {
   if (options.has('-c --command')) return process.shell(strict + (operands[0] ?? ''), { args: operands.slice(1) });
 
   const readsInput = options.has('-s') || operands.length === 0;
+  // Tracing prints each line of the file.
+  if (!readsInput && options.has('-x -v')) process.read(operands[0] ?? '');
   const script = loadScript(readsInput ? '-' : (operands[0] ?? ''), process);
   if (!script) return undefined;
   const args = readsInput ? ['sh', ...operands] : operands;
@@ -35,12 +37,17 @@ function source(process: Process): string | undefined {
 }
 
 export const SHELLS: Family = {
-  'sh bash dash zsh ksh mksh ash yash rbash fish csh tcsh': { values: '-o -O --rcfile --init-file', leading: true, run: shell },
+  'sh bash dash zsh ksh mksh ash yash rbash fish csh tcsh': {
+    values: '-o -O --rcfile --init-file',
+    leading: true,
+    run: shell,
+  },
   'source .': { leading: true, run: source },
   'pwsh powershell cmd': {
     words: true,
     run(process) {
-      const hasCode = process.args.some((arg) => !/^--?(?:v|version|help|\?)$/i.test(arg)) || process.stdin !== undefined;
+      const hasCode =
+        process.args.some((arg) => !/^--?(?:v|version|help|\?)$/i.test(arg)) || process.stdin !== undefined;
       if (!hasCode || reportForeignCode(process.stdin ?? '', process)) return;
       process.emit({ kind: 'unknown', operation: 'dialect', detail: `it is ${process.program} text` });
     },

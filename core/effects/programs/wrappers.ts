@@ -49,7 +49,9 @@ function tmux(process: Process): void {
   const [command = '', ...rest] = process.operands;
   const { operands, options } = process.with(rest, { values: '-t -s -n -c -x -y -e -F -l -p', leading: true });
   if (/^send(?:-keys)?$/.test(command)) {
-    const keys = operands.map((key) => (/^(?:Enter|C-m)$/.test(key) ? '\n' : /^(?:C-.|Escape|Tab|Up|Down)$/.test(key) ? '' : key));
+    const keys = operands.map((key) =>
+      /^(?:Enter|C-m)$/.test(key) ? '\n' : /^(?:C-.|Escape|Tab|Up|Down)$/.test(key) ? '' : key,
+    );
     if (keys.includes('\n')) process.shell(keys.join(''), { typed: true });
   } else if (/^(?:new|neww|splitw|run|respawn)(?:-|$)|^split-window$/.test(command)) {
     if (operands.length === 1) process.shell(operands[0] ?? '', { cwd: options.value('-c') });
@@ -67,8 +69,11 @@ export const WRAPPERS: Family = {
       elevate(process);
       if (options.has('-l --list -v -k -K') && !options.has('-k')) return undefined;
       if (options.has('-e --edit')) return process.exec(['vi', '-c', 'w', ...operands]);
-      if (!options.has('-s -i --shell --login')) return execWithEnv(process, operands.slice(program === 'gosu' ? 1 : 0), options.value('-D --chdir'));
-      return operands.length === 1 ? process.shell(operands[0] ?? '') : process.exec(operands.length > 0 ? operands : ['sh']);
+      if (!options.has('-s -i --shell --login'))
+        return execWithEnv(process, operands.slice(program === 'gosu' ? 1 : 0), options.value('-D --chdir'));
+      return operands.length === 1
+        ? process.shell(operands[0] ?? '')
+        : process.exec(operands.length > 0 ? operands : ['sh']);
     },
   },
   'su runuser sg': {
@@ -90,7 +95,8 @@ export const WRAPPERS: Family = {
       return execWithEnv(process, operands[0] === '-' ? operands.slice(1) : operands, options.value('-C --chdir'));
     },
   },
-  'nohup setsid busybox toybox shx chronic unbuffer nocache eatmydata fakeroot proxychains torsocks tsocks catchsegv winpty': wrapper(),
+  'nohup setsid busybox toybox shx chronic unbuffer nocache eatmydata fakeroot proxychains torsocks tsocks catchsegv winpty':
+    wrapper(),
   'time gtime': wrapper('-f -o --format --output'),
   'nice ionice': wrapper('-n -c --adjustment --class --classdata'),
   timeout: wrapper('-k -s --kill-after --signal', 1),
@@ -107,7 +113,8 @@ export const WRAPPERS: Family = {
     run(process) {
       const [first = '', ...rest] = process.operands;
       if (/^(?:list|get)$/.test(first)) return process.read(process.options.value('-f --file') ?? '.env');
-      if (/^(?:set|unset)$/.test(first)) return process.write(process.options.value('-f --file') ?? '.env', { operation: 'edit' });
+      if (/^(?:set|unset)$/.test(first))
+        return process.write(process.options.value('-f --file') ?? '.env', { operation: 'edit' });
       return process.exec(first === 'run' ? withoutDashes(rest) : process.operands);
     },
   },
@@ -117,22 +124,28 @@ export const WRAPPERS: Family = {
     values: '-w -E -c --timeout --command',
     run(process) {
       const { args, operands } = process;
-      const own = process.with(args.slice(0, operands[1] === undefined ? undefined : args.indexOf(operands[1])), { values: '-c --command' });
+      const own = process.with(args.slice(0, operands[1] === undefined ? undefined : args.indexOf(operands[1])), {
+        values: '-c --command',
+      });
       const command = own.options.value('-c --command');
       if (command !== undefined) return process.shell(command);
       return operands[1] === undefined ? undefined : process.exec(args.slice(args.indexOf(operands[1])));
     },
   },
-  'nix-shell': { values: '--run --command', run: (process) => process.shell(process.options.value('--run --command') ?? '') },
+  'nix-shell': { values: '--run --command', commands: '--run --command' },
   screen: wrapper('-S -c -t -p -T'),
   tmux: { values: '-L -S -f', leading: true, run: tmux },
-  'at batch': { values: '-f -q -t', run: (process) => process.shell(process.input(process.options.values('-f'), 'use')) },
+  'at batch': {
+    values: '-f -q -t',
+    run: (process) => process.shell(process.input(process.options.values('-f'), 'use')),
+  },
   crontab: {
     values: '-u',
     run(process) {
       if (process.options.has('-l -r -e')) return;
       const table = process.machine.reveal(process.input(process.operands, 'use'));
-      for (const [, job = ''] of table.matchAll(/^(?:@\w+|(?:[\d*][\w*/,-]* +){4}\S+) +(.+)/gm)) process.shell(job, { cwd: process.machine.places.home, typed: true });
+      for (const [, job = ''] of table.matchAll(/^(?:@\w+|(?:[\d*][\w*/,-]* +){4}\S+) +(.+)/gm))
+        process.shell(job, { cwd: process.machine.places.home, typed: true });
     },
   },
 };

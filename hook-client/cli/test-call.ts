@@ -1,0 +1,176 @@
+import { statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Call, CallBody } from '@/core/effects/call';
+import type { Effect } from '@/core/effects/effect';
+import { HandrailError } from '@/core/errors';
+import { type CompiledPolicy, compilePolicy } from '@/core/policy/compile';
+import { isStopped } from '@/core/policy/decide';
+import type { Context, Match, Verdict } from '@/core/policy/decision';
+import { defaultPolicy } from '@/core/policy/default-policy';
+import { describeEffect } from '@/core/policy/describe-effect';
+import { judge } from '@/core/policy/judge';
+import { findSecrets } from '@/core/secrets/detect';
+import { redactSecrets } from '@/core/secrets/redact';
+import { diskFacts } from '../disk-facts';
+import { contextOf } from '../hook/context';
+import { loadPolicyFile } from '../policy/file';
+import { readEnrollment } from '../state/enrollment';
+import { currentPaths, type Paths } from '../state/paths';
+import { loadPolicy } from '../state/policy-store';
+import { EXIT, paint, plain, print, printFields, printJson, type Style } from './output';
+
+export interface TestOptions {
+  read?: string;
+  write?: string;
+  fetch?: string;
+  mcp?: string;
+  cwd?: string;
+  policy?: string;
+  json?: boolean;
+}
+
+const MAX_EFFECTS_SHOWN = 40;
+const MAX_EXCERPT = 70;
+
+const HEADLINES: Record<Verdict, [Style, string]> = {
+  deny: ['red', 'Denied'],
+  ask: ['yellow', 'Needs approval'],
+  warn: ['yellow', 'Passes with a warning'],
+  log: ['green', 'Passes, and is recorded'],
+  pass: ['green', 'No objection'],
+};
+
+function mcpCall(name: string, input: string): CallBody {
+  const [server, tool] = name.split('/');
+  if (!server || !tool) throw new HandrailError('bad-request', 'Give --mcp as SERVER/TOOL.');
+  try {
+    return { kind: 'mcp', server, name: tool, input: JSON.parse(input || '{}') };
+  } catch (cause) {
+    throw new HandrailError('bad-request', "The MCP tool's arguments are not valid JSON.", { cause });
+  }
+}
+
+function callOf(given: string, { read, write, fetch, mcp, cwd: folder = '.' }: TestOptions): Call {
+  const cwd = resolve(folder);
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new HandrailError('bad-request', `${cwd} is not a folder.`);
+  if (read !== undefined) return { kind: 'read', tool: 'Read', cwd, paths: [read] };
+  if (write !== undefined)
+    return { kind: 'write', tool: 'Write', cwd, changes: [{ op: 'create', path: write, content: given }] };
+  if (fetch !== undefined) return { kind: 'fetch', tool: 'WebFetch', cwd, url: fetch, text: given };
+  if (mcp !== undefined) return { ...mcpCall(mcp, given), tool: mcp, cwd };
+  if (given.trim() === '')
+    throw new HandrailError('bad-request', "Give a command in quotes, as in: handrail test 'git push origin main'");
+  return { kind: 'shell', tool: 'Bash', cwd, command: given };
+}
+
+async function choosePolicy(
+  call: Call,
+  paths: Paths,
+  options: TestOptions,
+): Promise<{ policy: CompiledPolicy; context: Context; source: string } | undefined> {
+  const context = { teams: [], now: Date.now(), grants: [] };
+  if (options.policy !== undefined) {
+    const file = loadPolicyFile(options.policy, options);
+    return file && { policy: compilePolicy(file.policy), context, source: options.policy };
+  }
+  if (paths.mode === 'user' && !readEnrollment(paths)) {
+    return {
+      policy: compilePolicy(defaultPolicy()),
+      context,
+      source: 'the default policy, as this machine is not enrolled',
+    };
+  }
+  const loaded = await loadPolicy(paths);
+  return {
+    policy: loaded.policy,
+    context: contextOf(loaded, call),
+    source: `policy version ${loaded.bundle.policyVersion}`,
+  };
+}
+
+/** Secrets are blanked in place, so that spans still fit. */
+function shownText(call: Call): string {
+  if (call.kind !== 'shell') return '';
+  const blank = (all: string, { start, end }: { start: number; end: number }): string =>
+    all.slice(0, start) + '•'.repeat(end - start) + all.slice(end);
+  return findSecrets(call.command).reduce(blank, call.command);
+}
+
+function excerptOf({ span }: Effect, source: string): string {
+  const excerpt = span ? plain(source.slice(...span)).replace(/\s+/g, ' ') : '';
+  return excerpt.length > MAX_EXCERPT ? `${excerpt.slice(0, MAX_EXCERPT - 1)}…` : excerpt;
+}
+
+const summaryOf = (effect: Effect): string => plain(redactSecrets(describeEffect(effect)));
+
+function printMatch({ rule, effect, outcome }: Match, source: string): void {
+  const fields: [string, string | undefined][] = [
+    ['Rule', `${paint('bold', plain(rule.id))} (${rule.action}${outcome === 'enforced' ? '' : `, ${outcome}`})`],
+    ['Why', plain(rule.message)],
+    ['It would', summaryOf(effect)],
+    ['Because of', excerptOf(effect, source)],
+    ['Instead', rule.instead && plain(rule.instead)],
+  ];
+  print();
+  printFields(fields.filter((field): field is [string, string] => Boolean(field[1])));
+}
+
+function printEffects(effects: Effect[], matches: Match[], source: string): void {
+  print(`\n${paint('bold', 'Effects')}${effects.length === 0 ? ': none' : ''}`);
+  let cause = '';
+  for (const effect of effects.slice(0, MAX_EFFECTS_SHOWN)) {
+    const excerpt = excerptOf(effect, source);
+    if (excerpt && excerpt !== cause) print(`  ${excerpt}`);
+    cause = excerpt;
+    const tags = [
+      effect.kind === 'git' ? undefined : effect.operation,
+      ...(effect.traits ?? []),
+      ...(effect.classes ?? []),
+    ];
+    const notes = tags.filter((tag) => tag && tag !== effect.kind).join(', ');
+    const marker = matches.some((match) => match.effect === effect) ? paint('red', '!') : ' ';
+    print(`  ${marker} ${summaryOf(effect)}${notes && paint('dim', `  (${notes})`)}`);
+  }
+  if (effects.length > MAX_EFFECTS_SHOWN) print(`  and ${effects.length - MAX_EFFECTS_SHOWN} more, which --json lists`);
+}
+
+/** Judges a call as the hook would, without running it or recording an event. */
+export async function testCall(words: string[], options: TestOptions): Promise<void> {
+  const call = callOf(words.join(' ') === '-' ? await text(process.stdin) : words.join(' '), options);
+  const paths = currentPaths();
+  const chosen = await choosePolicy(call, paths, options);
+  if (!chosen) return;
+  const facts = diskFacts({ home: paths.home, tmpDir: tmpdir(), startDir: call.cwd });
+  const { analysis, decision } = judge({ call, facts, ...chosen });
+  const { verdict, matches } = decision;
+  const source = shownText(call);
+  if (isStopped(verdict)) process.exitCode = EXIT.blocked;
+
+  if (options.json) {
+    const shown = ({ content: _content, ...effect }: Effect): unknown =>
+      JSON.parse(JSON.stringify({ ...effect, text: effect.span && source.slice(...effect.span) }), (_key, value) =>
+        typeof value === 'string' ? redactSecrets(value) : value,
+      );
+    printJson({
+      verdict,
+      policy: chosen.source,
+      matches: matches.map(({ rule: { id, action, message, instead }, outcome, effect }) => ({
+        ruleId: id,
+        action,
+        outcome,
+        message,
+        instead,
+        effect: shown(effect),
+      })),
+      effects: analysis.effects.map(shown),
+    });
+    return;
+  }
+  const [style, headline] = HEADLINES[verdict];
+  print(`${paint('bold', paint(style, headline))} ${paint('dim', `under ${chosen.source}`)}`);
+  for (const match of matches) printMatch(match, source);
+  printEffects(analysis.effects, matches, source);
+}

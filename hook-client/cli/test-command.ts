@@ -1,0 +1,32 @@
+import { type Command, Option } from 'commander';
+
+const TOOLS = ['read', 'write', 'fetch', 'mcp'];
+
+const HELP = `
+Examples:
+  handrail test 'cd .. && rm -rf ./*'
+  handrail test --read .env
+  handrail test --write src/config.ts - < draft.ts
+  handrail test --mcp postgres/query '{"sql": "drop table users"}'
+
+Nothing is run and nothing is recorded. The exit code is 2 if the call would be stopped.`;
+
+function toolOption(name: string, value: string, description: string): Option {
+  return new Option(`--${name} <${value}>`, description).conflicts(TOOLS.filter((other) => other !== name));
+}
+
+export function testCommand(program: Command): void {
+  program
+    .command('test')
+    .description('explain the verdict on a command, without running it')
+    .argument('[text...]', 'the command in quotes, or - to read it from standard input')
+    .addOption(toolOption('read', 'path', 'judge reading a file instead'))
+    .addOption(toolOption('write', 'path', 'judge writing the text to a file instead'))
+    .addOption(toolOption('fetch', 'url', 'judge a web request instead'))
+    .addOption(toolOption('mcp', 'server/tool', 'judge an MCP call instead, with the text as its JSON arguments'))
+    .option('--cwd <folder>', 'where the call is made (default: here)')
+    .option('--policy <file>', "use a policy file instead of this machine's policy")
+    .option('--json', 'print JSON')
+    .addHelpText('after', HELP)
+    .action(async (words, options) => (await import('./test-call')).testCall(words, options));
+}
