@@ -21,7 +21,7 @@ export interface FlushOptions {
   paths: Paths;
   deviceId: string;
   send(upload: Upload): Promise<UploadAnswer>;
-  /** How long to wait for another uploader. */
+  /** How long to wait for another uploader that makes no progress. */
   waitMs?: number;
   maxQueued?: number;
   /** Events that no disk would take. It is set to zero once the ledger has counted them. */
@@ -162,7 +162,13 @@ class Uploader {
 /** Uploads until the queue is empty, and returns how many events it delivered. */
 export async function flushQueue(options: FlushOptions): Promise<number> {
   const take = (): Lock | undefined => inWritableFolder(options.paths, (folder) => tryLock(join(folder, 'lock')));
-  const lock = await waitForLock(take, options.waitMs ?? 0);
+  let lock: Lock | undefined;
+  for (let seen = -1; !lock; ) {
+    const { revision } = readLedger(options.paths);
+    if (revision === seen) break;
+    seen = revision;
+    lock = await waitForLock(take, options.waitMs ?? 0);
+  }
   if (!lock) throw new HandrailError('conflict', 'Another Handrail process is still uploading. Try again.');
   try {
     return await new Uploader(lock, options).run();

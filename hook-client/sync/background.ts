@@ -13,6 +13,8 @@ import { Recurring } from './recurring';
 import { followStream } from './stream';
 
 const CHECK_IN_MS = 60_000;
+/** An install starts the daemon before it registers the hooks, and reporting them as missing would be a false alarm. */
+const FIRST_CHECK_IN_MS = 2000;
 const GATHER_EVENTS_MS = 200;
 const REFRESH_AFTER_BLOCK_MS = 2000;
 const REVOKED_RETRY_MS = 10 * 60_000;
@@ -54,8 +56,10 @@ export class BackgroundSync {
   ) {}
 
   start(): void {
-    this.tick();
-    for (const job of [this.stream, this.checkIn, this.upload]) job.request();
+    this.stamps.enrollment = fileStamp(this.paths.enrollment);
+    this.stream.request();
+    this.upload.request();
+    this.checkIn.request(FIRST_CHECK_IN_MS);
   }
 
   /** Notices what other processes did: a new enrolment, or events from the one-shot client. */

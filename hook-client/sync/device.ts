@@ -90,7 +90,7 @@ export class Device {
     };
   }
 
-  /** Returns whether the server sent a bundle. */
+  /** Returns whether the answer made the report out of date. */
   private async exchange(): Promise<boolean> {
     const floor = await this.newest();
     const report = await this.report();
@@ -103,10 +103,14 @@ export class Device {
     });
     if (answer.delivery !== undefined) await this.accept(answer.delivery, floor);
     noteSync(this.paths, { at: Date.now(), clockSkewMs: Date.now() - answer.serverTime });
-    return answer.delivery !== undefined;
+    const problemsNow = stateProblems(this.paths, await this.applied());
+    return (
+      answer.delivery !== undefined ||
+      problemsNow.some(({ code }) => !report.problems.some((each) => each.code === code))
+    );
   }
 
-  /** Reports this device's state and applies a newer bundle, after which it reports again. */
+  /** Reports this device's state and applies a newer bundle. If that changes the state, it reports again. */
   async checkIn(): Promise<void> {
     try {
       if (await this.exchange()) await this.exchange();

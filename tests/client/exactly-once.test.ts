@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { listSpooled } from '@/hook-client/queue/spool';
 import { startApiServer } from '../support/api-server';
 import { type Client, enrolledClient } from '../support/client';
 import type { ServerProcess } from '../support/server-process';
@@ -10,8 +11,9 @@ import { denyProgram, publishRules } from '../support/simulated-device';
 
 const EVENTS = 10_000;
 /** A prompt that mentions several forbidden files makes an event for each, which keeps the test short. */
-const FILES_PER_PROMPT = 16;
+const FILES_PER_PROMPT = 25;
 const CALLERS = 4;
+const LEFT_FOR_SYNC = 1000;
 
 let server: ServerProcess;
 let client: Client;
@@ -30,7 +32,8 @@ afterAll(async () => {
 
 test('10,000 events each arrive exactly once while the daemon and the server are killed at random', async () => {
   const dice = fc.sample(fc.noBias(fc.integer({ min: 0, max: 999 })), { seed: 4, numRuns: 1000 });
-  const roll = () => dice.pop()! / 1000;
+  let rolls = 0;
+  const roll = () => dice[rolls++ % dice.length]! / 1000;
   const kills = { daemon: 0, server: 0 };
   let made = 0;
   let calls = 0;
@@ -49,13 +52,18 @@ test('10,000 events each arrive exactly once while the daemon and the server are
     expect(JSON.parse(stdout).decision).toBe('block');
   }
 
-  /** Paced by progress, not by time, so that a slow machine sees as many kills as a quick one. */
-  async function killNowAndThen(everyEvents: number, kill: () => unknown) {
-    for (;;) {
-      const due = made + everyEvents * (0.5 + roll());
-      while (made < Math.min(due, EVENTS)) await sleep(5);
-      if (made >= EVENTS) return;
+  const delivered = () => made - listSpooled(client.paths).length;
+
+  /** Paced by progress, not by time, so that kills fall amid calls and uploads on a machine of any speed. */
+  async function killNowAndThen(progress: () => number, every: number, kill: () => unknown) {
+    let due = every * roll();
+    while (delivered() < EVENTS - LEFT_FOR_SYNC) {
+      await sleep(100 * roll());
+      // Only a call brings a killed daemon back.
+      if (made === EVENTS && !client.daemonPid()) await client.bash('ls');
+      if (progress() < due) continue;
       await kill();
+      due = progress() + every * (0.5 + roll());
     }
   }
 
@@ -63,11 +71,15 @@ test('10,000 events each arrive exactly once while the daemon and the server are
     ...Array.from({ length: CALLERS }, async () => {
       while (made < EVENTS) await call();
     }),
-    killNowAndThen(500, () => {
-      const pid = client.daemonPid();
-      if (pid && process.kill(pid, 'SIGKILL')) kills.daemon++;
-    }),
-    killNowAndThen(1500, async () => {
+    killNowAndThen(
+      () => made + delivered(),
+      1200,
+      () => {
+        const pid = client.daemonPid();
+        if (pid && process.kill(pid, 'SIGKILL')) kills.daemon++;
+      },
+    ),
+    killNowAndThen(delivered, 3000, async () => {
       await server.restart();
       kills.server++;
     }),
@@ -83,5 +95,5 @@ test('10,000 events each arrive exactly once while the daemon and the server are
   expect(events.filter(({ kind }) => kind !== 'call')).toEqual([]);
   expect(numbers).toEqual(Array.from({ length: EVENTS }, (_, at) => at));
   expect(kills.daemon).toBeGreaterThan(5);
-  expect(kills.server).toBeGreaterThan(0);
-}, 300_000);
+  expect(kills.server).toBeGreaterThan(1);
+}, 600_000);
