@@ -58,7 +58,7 @@ export function ConfirmLogin({ login, email }: { login: PendingLogin; email: str
               {login.address && ` from ${login.address}`}
             </>
           ),
-          'Root key': <Code>{login.rootFingerprint}</Code>,
+          'Root key': <Code className="max-sm:inline-block max-sm:w-[calc(16ch+0.6rem)]">{login.rootFingerprint}</Code>,
         }}
       />
       <Notice tone="warning">

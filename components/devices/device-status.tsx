@@ -10,13 +10,13 @@ export function DeviceStatus({ device }: { device: DeviceView }): ReactNode {
   if (device.revokedAt) return <Badge>Revoked</Badge>;
   if (device.flags.length === 0) {
     return (
-      <span className="inline-flex items-center gap-1.5 text-muted">
+      <span className="flex items-center gap-1.5 text-muted">
         <span aria-hidden className="size-1.5 rounded-full bg-success" /> Healthy
       </span>
     );
   }
   return (
-    <span className="inline-flex gap-1">
+    <span className="flex gap-1">
       {device.flags.map((flag) => (
         <Badge key={flag} tone={FLAG_LABELS[flag].tone}>
           {FLAG_LABELS[flag].label}

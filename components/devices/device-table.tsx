@@ -1,4 +1,3 @@
-import { ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
@@ -7,11 +6,11 @@ import { MarkedText } from '@/components/ui/marked-text';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { DeviceView } from '@/server/devices/view';
-import { agentNames, DeviceOwner, DeviceStatus } from './device-status';
+import { DeviceOwner, DeviceStatus } from './device-status';
 
 export function DeviceTable({ devices }: { devices: DeviceView[] }): ReactNode {
   return (
-    <Table label="Devices" className="whitespace-nowrap">
+    <Table label="Devices" className="whitespace-nowrap [&_tr>*:not(:first-child)]:pl-0">
       <thead>
         <tr>
           <Th>Device</Th>
@@ -36,7 +35,6 @@ export function DeviceTable({ devices }: { devices: DeviceView[] }): ReactNode {
 }
 
 function DeviceRow({ device }: { device: DeviceView }): ReactNode {
-  const agents = agentNames(device.agents);
   return (
     <Tr>
       <Td>
@@ -60,17 +58,11 @@ function DeviceRow({ device }: { device: DeviceView }): ReactNode {
       <Td className="tabular-nums">
         {device.policyVersion === null ? <span className="text-muted">None</span> : `v${device.policyVersion}`}
       </Td>
-      <Td className="text-muted">
-        {device.mode === 'managed' ? (
-          <span className="flex items-center gap-1">
-            <ShieldCheck aria-hidden className="size-3.5" /> Managed
-          </span>
-        ) : (
-          'User'
-        )}
+      <Td className={device.mode === 'managed' ? '' : 'text-muted'}>
+        {device.mode === 'managed' ? 'Managed' : 'User'}
       </Td>
-      <Td className="max-w-32 truncate text-muted">{device.os}</Td>
-      <Td className="max-w-36 truncate text-muted">{agents || 'None'}</Td>
+      <Td className="max-w-28 truncate text-muted 2xl:max-w-48">{device.os}</Td>
+      <Td className="max-w-32 truncate text-muted capitalize 2xl:max-w-56">{device.agents.join(', ') || 'None'}</Td>
       <Td className="max-w-24 truncate text-muted tabular-nums">{device.clientVersion}</Td>
       <Td className="text-right text-muted tabular-nums">
         {formatCount(device.queued)}

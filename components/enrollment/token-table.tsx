@@ -1,10 +1,6 @@
-'use client';
-
 import type { ReactNode } from 'react';
-import { api } from '@/components/api';
+import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/form-dialog';
 import { formatCount } from '@/components/ui/format';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -54,18 +50,18 @@ export function TokenTable({ tokens, editable }: { tokens: TokenView[]; editable
             <Td className="text-muted">{token.createdBy}</Td>
             <Td className="text-right">
               {editable && token.status === 'active' && (
-                <FormDialog
-                  title={`Revoke ${token.name}?`}
-                  description="It enrols no more devices. Those it has enrolled stay enrolled."
-                  submitLabel="Revoke token"
-                  danger
-                  onSubmit={() => api('DELETE', `/enrollment-tokens/${token.id}`)}
-                  trigger={
-                    <Button size="sm" aria-label={`Revoke ${token.name}`}>
-                      Revoke
-                    </Button>
-                  }
-                />
+                <ActionButton
+                  size="sm"
+                  aria-label={`Revoke ${token.name}`}
+                  request={['DELETE', `/enrollment-tokens/${token.id}`]}
+                  done="Token revoked"
+                  confirm={{
+                    title: `Revoke ${token.name}?`,
+                    description: 'It enrols no more devices. Those it has enrolled stay enrolled.',
+                  }}
+                >
+                  Revoke
+                </ActionButton>
               )}
             </Td>
           </Tr>

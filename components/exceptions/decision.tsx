@@ -31,7 +31,7 @@ export function Decision({ request }: { request: ExceptionView }): ReactNode {
     <div className="grid grid-cols-1 gap-3">
       <div className="flex gap-3">
         {request.minutes && (
-          <Field label="Lasts">
+          <Field label="Allow for">
             <DurationSelect ref={length} asked={request.minutes} />
           </Field>
         )}

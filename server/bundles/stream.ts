@@ -12,7 +12,9 @@ import { currentBundles, type Issued, isNewer, lockDevices, type Position } from
 /** Under the idle timeouts of common proxies. Each sweep also catches any change whose announcement was lost. */
 const SWEEP_MS = 25_000;
 const SEEN_EVERY_MS = 120_000;
-const BATCH = 250;
+/** Large, since the check-ins that the first bundles cause would hold up the queries of a later batch. */
+const BATCH = 5000;
+const SIGNED_AT_ONCE = 100;
 /** Several hosts may share one home folder, and so one credential. */
 const MAX_STREAMS_PER_DEVICE = 8;
 const MAX_UNREAD_CHUNKS = 8;
@@ -149,7 +151,8 @@ async function drain(): Promise<void> {
     const batch = [...dirty].slice(0, BATCH);
     for (const id of batch) dirty.delete(id);
     try {
-      await Promise.all((await currentBundles(batch)).map(push));
+      const bundles = await currentBundles(batch);
+      while (bundles.length > 0) await Promise.all(bundles.splice(0, SIGNED_AT_ONCE).map(push));
     } catch (err) {
       log().error({ err }, 'Could not push bundles. The next sweep tries again.');
     }

@@ -1,39 +1,52 @@
-import { eq, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import { HandrailError } from '@/core/errors';
 import type { CheckIn, CheckInAnswer } from '@/core/protocol/device-api';
 import { db, type Tx } from '@/db/client';
 import { devices } from '@/db/schema/devices';
-import { currentBundles, isNewer } from '@/server/bundles/issue';
+import { currentBundles, isNewer, lockDevices } from '@/server/bundles/issue';
+import { batched } from './batched';
+
+type Report = CheckIn & { id: string };
+
+/** After a publish the whole fleet checks in at once, so reports that arrive together share their queries. */
+const recordAndIssue = batched(500, async (reports: Report[]) => {
+  const ids = reports.map((report) => report.id);
+  await db().transaction(async (tx) => {
+    await lockDevices(tx, ids);
+    await record(tx, reports);
+  });
+  return new Map((await currentBundles(ids)).map((issued) => [issued.deviceId, issued]));
+});
 
 /** Records what the device reports, and answers with its bundle if it lacks the current one. */
-export async function checkIn(deviceId: string, report: CheckIn): Promise<CheckInAnswer> {
-  const { machine, applied, mode, agents, problems, skipped, queued, dropped, otherHooks } = report;
-  const now = new Date();
-  const [own] = await db()
-    .update(devices)
-    .set({
-      hostname: machine.hostname,
-      os: machine.os,
-      osUser: machine.osUser,
-      clientVersion: machine.clientVersion,
-      appliedEpoch: applied?.epoch ?? null,
-      appliedSerial: applied?.serial ?? null,
-      policyVersion: applied?.policyVersion ?? null,
-      ...{ mode, agents, problems, skipped, queued, dropped, otherHooks },
-      checkedInAt: now,
-      lastSeenAt: now,
-    })
-    .where(sql`${devices.id} = ${deviceId} and ${devices.machineId} = ${machine.machineId}`)
-    .returning({ id: devices.id });
-  // A copy still gets its policy, but what it reports never overwrites the record of the machine that enrolled.
-  if (!own) {
-    const clone = { machineId: machine.machineId, hostname: machine.hostname, seenAt: now.getTime() };
-    await db().update(devices).set({ clone }).where(eq(devices.id, deviceId));
-  }
-
-  const [issued] = await currentBundles([deviceId]);
+export async function checkIn(id: string, report: CheckIn): Promise<CheckInAnswer> {
+  const issued = (await recordAndIssue({ ...report, id })).get(id);
   if (!issued) throw new HandrailError('unauthenticated', 'This device is not enrolled.');
-  return { delivery: isNewer(issued, applied) ? await issued.sign() : undefined, serverTime: Date.now() };
+  return { delivery: isNewer(issued, report.applied) ? await issued.sign() : undefined, serverTime: Date.now() };
+}
+
+/** A copy still gets its policy, but what it reports never overwrites the record of the machine that enrolled. */
+async function record(tx: Tx, reports: Report[]): Promise<void> {
+  const latest = new Map(
+    reports.map(({ machine, applied, ...rest }) => [rest.id + machine.machineId, { ...machine, ...applied, ...rest }]),
+  );
+  const report = sql`jsonb_to_recordset(${JSON.stringify([...latest.values()])}::text::jsonb) as report(
+    id uuid, "machineId" text, hostname text, os text, "osUser" text, "clientVersion" text,
+    epoch bigint, serial bigint, "policyVersion" bigint, mode text, agents jsonb, problems jsonb, skipped jsonb,
+    "otherHooks" jsonb, queued bigint, dropped bigint)`;
+  const { count } = await tx.execute(sql`
+    update devices set
+      hostname = report.hostname, os = report.os, os_user = "osUser", client_version = "clientVersion",
+      applied_epoch = epoch, applied_serial = serial, policy_version = "policyVersion",
+      mode = report.mode, agents = report.agents, problems = report.problems, skipped = report.skipped,
+      other_hooks = coalesce("otherHooks", other_hooks), queued = report.queued, dropped = report.dropped,
+      checked_in_at = now(), last_seen_at = now()
+    from ${report} where devices.id = report.id and machine_id = "machineId"`);
+  if (count === latest.size) return;
+  await tx.execute(sql`
+    update devices
+    set clone = jsonb_build_object('machineId', "machineId", 'hostname', report.hostname, 'seenAt', ${Date.now()}::bigint)
+    from ${report} where devices.id = report.id and machine_id <> "machineId"`);
 }
 
 /** For evidence of a copy that comes without its name, such as two different events under one sequence number. */

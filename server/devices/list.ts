@@ -35,7 +35,7 @@ export const deviceQuerySchema = z.strictObject({
   q: z.string().max(200).optional(),
   team: z.string().max(100).optional(),
   mode: z.enum(['user', 'managed']).optional(),
-  sort: z.enum(Object.keys(ORDERS) as [DeviceOrder]).default('seen'),
+  sort: z.enum(Object.keys(ORDERS) as [DeviceOrder]).default('hostname'),
   ...pagingShape,
 });
 export type DeviceQuery = z.infer<typeof deviceQuerySchema>;

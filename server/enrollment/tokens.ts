@@ -16,6 +16,8 @@ import { nameSchema } from '@/server/people/schemas';
 
 const LISTED = 500;
 
+type Token = typeof enrollmentTokens.$inferSelect;
+
 export const newTokenSchema = z.strictObject({
   name: nameSchema.default('Enrolment token'),
   /** The slug of the team that its devices join. */
@@ -50,7 +52,7 @@ const REFUSALS: Record<Exclude<TokenView['status'], 'active'>, string> = {
   'team-deleted': 'belongs to a team that was deleted',
 };
 
-function statusOf(token: typeof enrollmentTokens.$inferSelect): TokenView['status'] {
+function statusOf(token: Token): TokenView['status'] {
   if (token.revokedAt) return 'revoked';
   if (token.maxUses !== null && token.uses >= token.maxUses) return 'used-up';
   if (token.expiresAt <= new Date()) return 'expired';
@@ -125,21 +127,25 @@ export async function revokeTokens(tx: Tx, actor: Actor, which: SQL): Promise<nu
   return revoked.length;
 }
 
+function requireUsable(token: Token | undefined): Token {
+  const status = token && statusOf(token);
+  if (token && status === 'active') return token;
+  const cause = status && status !== 'active' ? REFUSALS[status] : 'is not known to this server';
+  throw new HandrailError('unauthenticated', `This enrolment token ${cause}. Ask an admin for a new one.`);
+}
+
 export async function enroll({ token, ...machine }: EnrollRequest, address: string): Promise<Enrollment> {
-  const secretHash = hashSecret(parseEnrollmentToken(token).secret);
+  const which = eq(enrollmentTokens.secretHash, hashSecret(parseEnrollmentToken(token).secret));
+  const { id, teamId, ephemeral } = requireUsable((await db().select().from(enrollmentTokens).where(which))[0]);
   return db().transaction(async (tx) => {
-    const which = eq(enrollmentTokens.secretHash, secretHash);
-    const [row] = await tx.select().from(enrollmentTokens).where(which).for('no key update');
-    const status = row && statusOf(row);
-    if (!row || status !== 'active') {
-      const cause = status && status !== 'active' ? REFUSALS[status] : 'is not known to this server';
-      throw new HandrailError('unauthenticated', `This enrolment token ${cause}. Ask an admin for a new one.`);
-    }
-    await tx
+    const enrollment = await createDevice(tx, machine, { teamId, enrollmentTokenId: id, ephemeral }, address);
+    // Counted last, since this locks the one row that a whole fleet may be enrolling with.
+    const [counted] = await tx
       .update(enrollmentTokens)
-      .set({ uses: row.uses + 1 })
-      .where(which);
-    const origin = { teamId: row.teamId, enrollmentTokenId: row.id, ephemeral: row.ephemeral };
-    return createDevice(tx, machine, origin, address);
+      .set({ uses: sql`${enrollmentTokens.uses} + 1` })
+      .where(which)
+      .returning();
+    requireUsable(counted && { ...counted, uses: counted.uses - 1 });
+    return enrollment;
   });
 }

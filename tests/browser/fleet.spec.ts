@@ -45,7 +45,7 @@ test('login, block, request, approval on a phone, a retry that passes, and a blo
     await phone.goto('/exceptions');
     await phone.getByRole('link', { name: 'no-fleetctl' }).click();
     await expect(phone.getByText(CALL)).toBeVisible();
-    await phone.getByLabel('Lasts').selectOption('15 minutes');
+    await phone.getByLabel('Allow for').selectOption('15 minutes');
     const approve = phone.getByRole('button', { name: 'Approve' });
     await expect(approve).toBeInViewport();
     await approve.click();

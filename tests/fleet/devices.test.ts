@@ -166,6 +166,14 @@ describe('the fleet', () => {
     expect(await view(device)).toMatchObject({ hostname: 'copy', flags: [] });
   });
 
+  test('keeps apart the reports that arrive together', async () => {
+    const fleet = await Promise.all(Array.from({ length: 6 }, () => enrollDevice(server)));
+    const copied = fleet[0]!.checkIn({ machine: someMachine(), queued: 99 });
+    await Promise.all([...fleet.map((device, queued) => device.checkIn({ queued })), copied]);
+    const views = await Promise.all(fleet.map(view));
+    expect(views.map(({ queued, flags }) => `${queued}${flags}`)).toEqual(['0cloned', '1', '2', '3', '4', '5']);
+  });
+
   test('flags a whole cloned machine by its second chain of events', async () => {
     const device = await enrollDevice(server);
     await device.sync();

@@ -11,7 +11,7 @@ import { UrlSearch, UrlSelect } from '@/components/ui/url-controls';
 import { queryString } from '@/core/audit/links';
 import { pageActor } from '@/server/auth/page';
 import { config } from '@/server/config/config';
-import { type DeviceQuery, deviceQuerySchema, listDevices } from '@/server/devices/list';
+import { type DeviceFilter, deviceQuerySchema, listDevices } from '@/server/devices/list';
 import { acceptedParams, type SearchParams } from '../page-input';
 import { FleetFrame, TeamFilter } from './fleet-frame';
 
@@ -23,8 +23,8 @@ const MODES: [string, string][] = [
   ['user', 'User'],
 ];
 const ORDERS: [string, string][] = [
-  ['', 'By last seen'],
-  ['hostname', 'By name'],
+  ['', 'By name'],
+  ['seen', 'By last seen'],
   ['owner', 'By owner'],
   ['policy', 'By oldest policy'],
   ['queue', 'By lost and queued'],
@@ -36,24 +36,31 @@ export default async function DevicesPage({ searchParams }: { searchParams: Sear
   const params = await acceptedParams(deviceQuerySchema, searchParams);
   const query = deviceQuerySchema.parse({ ...params, limit: PAGE_SIZE });
   const { devices, total, counts } = await listDevices(actor, query);
+  const searching = Boolean(query.q || query.team || query.mode || query.page > 1);
   return (
     <FleetFrame actor={actor} tab={query.filter} counts={counts} params={params}>
-      <div className="flex flex-wrap gap-2">
-        <UrlSearch label="Search by name, owner, system or client version" />
-        <TeamFilter actor={actor} />
-        <UrlSelect name="mode" label="Mode" options={MODES} />
-        <UrlSelect name="sort" label="Order" options={ORDERS} />
-      </div>
+      {(searching || counts.active + counts.revoked > 0) && (
+        <div className="flex flex-wrap gap-2">
+          <UrlSearch label="Search by name, owner or system" />
+          <TeamFilter actor={actor} />
+          <UrlSelect name="mode" label="Mode" options={MODES} />
+          <UrlSelect name="sort" label="Order" options={ORDERS} />
+        </div>
+      )}
       <Card flush>
-        {devices.length > 0 ? <DeviceTable devices={devices} /> : <NoDevices query={query} />}
+        {devices.length > 0 ? (
+          <DeviceTable devices={devices} />
+        ) : (
+          <NoDevices filter={query.filter} searching={searching} />
+        )}
         <Pager page={query.page} total={total} hrefFor={(page) => `/devices${queryString({ ...params, page })}`} />
       </Card>
     </FleetFrame>
   );
 }
 
-function NoDevices({ query: { filter, q, team, mode, page } }: { query: DeviceQuery }): ReactNode {
-  if (q || team || mode || page > 1) {
+function NoDevices({ filter, searching }: { filter: DeviceFilter; searching: boolean }): ReactNode {
+  if (searching) {
     return (
       <EmptyState
         icon={SearchX}
@@ -73,7 +80,7 @@ function NoDevices({ query: { filter, q, team, mode, page } }: { query: DeviceQu
         </div>
       }
     >
-      Run these on a machine where an agent works. It appears here within seconds.
+      Run these on a machine where an agent works.
     </EmptyState>
   );
 }

@@ -52,7 +52,7 @@ export default async function ExceptionsPage({ searchParams }: { searchParams: S
         }))}
       />
       <div className="flex">
-        <UrlSearch label="Search by rule, person, device or reason" />
+        <UrlSearch label="Search by rule, person or reason" />
       </div>
       <Card flush>
         {exceptions.length > 0 ? (
