@@ -5,6 +5,7 @@ const AREAS: Record<string, () => Promise<unknown>> = {
   accuracy: () => import('./engine/accuracy'),
   hook: () => import('./hook/main'),
   fleet: () => import('./fleet/main'),
+  studio: () => import('./studio/main'),
   audit: () => import('./audit/main'),
   session: () => import('./session/main'),
 };

@@ -1,20 +1,22 @@
+import * as z from 'zod';
 import { compilePolicy } from './compile';
 import { blocksNothing } from './decide';
 import { guardRules } from './guard-state';
-import type { Mode, Policy, Rule, Scope } from './schema';
+import { MODES, type Mode, type Policy, type Rule, ruleSchema, type Scope, scopeSchema } from './schema';
 import { type Audience, inScope } from './scope';
 
-export interface EffectiveGuard {
-  id: string;
-  mode: Mode;
-  scope?: Scope;
-  settings: Record<string, unknown>;
-}
-
-export interface EffectivePolicy {
-  guards: EffectiveGuard[];
-  rules: Rule[];
-}
+export const effectivePolicySchema = z.object({
+  guards: z.array(
+    z.object({
+      id: z.string(),
+      mode: z.enum(MODES),
+      scope: scopeSchema.optional(),
+      settings: z.record(z.string(), z.unknown()),
+    }),
+  ),
+  rules: z.array(ruleSchema),
+});
+export type EffectivePolicy = z.infer<typeof effectivePolicySchema>;
 
 /** The guards and rules that are on for someone. With no repository, those for some repositories are included. */
 export function effectivePolicy(policy: Policy, audience: Audience): EffectivePolicy {

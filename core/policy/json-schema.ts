@@ -45,6 +45,7 @@ export function policyJsonSchema(): object {
       // A setting's `pattern` names a kind of pattern for the dashboard, which is not what JSON Schema means by it.
       if (['glob', 'path', 'regex'].includes(String(jsonSchema.pattern))) delete jsonSchema.pattern;
       delete jsonSchema.stricter;
+      delete jsonSchema.multiline;
     },
   });
   return { ...json, title: 'Handrail policy' };

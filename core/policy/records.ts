@@ -64,7 +64,9 @@ export const reviewInfoSchema = z.object({
   publishedVersion: z.int().nullable(),
 });
 export type ReviewInfo = z.infer<typeof reviewInfoSchema>;
-export type Review = ReviewInfo & { policy: Policy | null };
+
+export const reviewSchema = reviewInfoSchema.extend({ policy: policySchema.nullable() });
+export type Review = z.infer<typeof reviewSchema>;
 
 function isWorkable(value: unknown): boolean {
   if (!isRecord(value) || !isRecord(value.guards) || !Array.isArray(value.rules)) return false;
@@ -85,18 +87,17 @@ export const draftSchema = z.strictObject({
 export type Draft = z.infer<typeof draftSchema>;
 
 /** The revision rises with every save and discard, so that one window cannot overwrite another. */
-export interface SavedDraft {
-  revision: number;
-  draft: Draft | null;
-}
+export const savedDraftSchema = z.strictObject({ revision: z.int32().nonnegative(), draft: draftSchema.nullable() });
+export type SavedDraft = z.infer<typeof savedDraftSchema>;
 
 /** What an open studio watches, to know when to reload. */
-export interface PolicyStatus {
-  version: number;
-  openReviews: number;
+export const statusSchema = z.object({
+  version: z.int(),
+  openReviews: z.int(),
   /** Of the caller's draft. */
-  revision: number;
-}
+  revision: z.int(),
+});
+export type PolicyStatus = z.infer<typeof statusSchema>;
 
 export const HIT_DAYS = 30;
 

@@ -52,7 +52,7 @@ export const FIELD_WORDS: Record<WordedField, FieldWords> = {
     phrase: 'an argument is',
     sample: '*prod*',
     several: true,
-    help: 'Any one word after the program, or an argument of an MCP tool.',
+    help: 'Any one word after the program, or an MCP tool’s argument as name=value.',
   },
   server: {
     phrase: 'the MCP server is',

@@ -1,18 +1,21 @@
 import { Readable } from 'node:stream';
 import * as z from 'zod';
+import { effectivePolicySchema } from '@/core/policy/effective';
 import { policyJsonSchema } from '@/core/policy/json-schema';
 import {
-  draftSchema,
   effectiveQuerySchema,
   HIT_DAYS,
   publishedSchema,
   reviewInfoSchema,
+  reviewSchema,
   type Submitted,
+  savedDraftSchema,
+  statusSchema,
   submittedSchema,
   versionInfoSchema,
   versionNumber,
 } from '@/core/policy/records';
-import { MAX_POLICY_BYTES } from '@/core/policy/schema';
+import { MAX_POLICY_BYTES, policySchema } from '@/core/policy/schema';
 import { type Endpoint, endpoint, reply } from '../http/endpoint';
 import { backtest } from './backtest';
 import { getDraft, saveDraft } from './drafts';
@@ -63,6 +66,7 @@ export const endpoints: Endpoint[] = [
     path: '/policy/schema',
     summary: 'Get the JSON Schema of a policy file',
     access: 'public',
+    response: z.looseObject({}),
     handle: policyJsonSchema,
   }),
   endpoint({
@@ -71,6 +75,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Get the guards and rules that apply to you, or to another person, in a repository',
     access: 'policy:read-own',
     query: effectiveQuerySchema,
+    response: effectivePolicySchema.extend({ version: z.int(), email: z.string(), teams: z.array(z.string()) }),
     handle: ({ actor, query }) => getEffectivePolicy(actor, query),
   }),
   endpoint({
@@ -78,6 +83,7 @@ export const endpoints: Endpoint[] = [
     path: '/policy/status',
     summary: 'Get the published version’s number, the count of open reviews and your draft’s revision',
     access: 'policy:read',
+    response: statusSchema,
     handle: ({ actor }) => getStatus(actor),
   }),
   endpoint({
@@ -108,6 +114,7 @@ export const endpoints: Endpoint[] = [
     path: '/policy/draft',
     summary: 'Get your draft',
     access: 'policy:write',
+    response: savedDraftSchema,
     handle: ({ actor }) => getDraft(actor),
   }),
   endpoint({
@@ -115,9 +122,10 @@ export const endpoints: Endpoint[] = [
     path: '/policy/draft',
     summary: 'Save or discard your draft: 409 if it changed since that revision',
     access: 'policy:write',
-    body: z.strictObject({ revision: z.int32().nonnegative(), draft: draftSchema.nullable() }),
+    body: savedDraftSchema,
     // A draft holds the policy and its YAML text.
     maxBodyBytes: 3 * MAX_POLICY_BYTES,
+    response: z.object({ revision: z.int() }),
     handle: ({ actor, body }) => saveDraft(actor, body),
   }),
   endpoint({
@@ -135,6 +143,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Get one version with its policy',
     access: 'policy:read',
     params: byVersion,
+    response: versionInfoSchema.extend({ policy: policySchema }),
     handle: ({ actor, params }) => getVersion(actor, params.version),
   }),
   endpoint({
@@ -152,6 +161,7 @@ export const endpoints: Endpoint[] = [
     path: '/policy/review-setting',
     summary: 'See whether changes need a second person',
     access: 'policy:read',
+    response: z.object({ required: z.boolean() }),
     handle: async () => ({ required: await reviewRequired() }),
   }),
   endpoint({
@@ -160,6 +170,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Switch review on, or ask to switch it off (202)',
     access: 'policy:write',
     body: z.strictObject({ required: z.boolean(), note }),
+    response: z.object({ required: z.boolean(), reviewId: z.uuid().optional() }),
     async handle({ actor, body }) {
       const setting = await setReviewRequired(actor, body);
       return reply(setting.reviewId ? 202 : 200, setting);
@@ -179,6 +190,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Get a review with the policy it proposes',
     access: 'policy:read',
     params: byId,
+    response: reviewSchema,
     handle: ({ actor, params }) => getReview(actor, params.id),
   }),
   endpoint({
@@ -189,6 +201,7 @@ export const endpoints: Endpoint[] = [
     params: byId,
     body: submission,
     maxBodyBytes: MAX_POLICY_BYTES,
+    response: reviewSchema,
     handle: ({ actor, params, body }) => editReview(actor, params.id, body),
   }),
   endpoint({
@@ -198,6 +211,7 @@ export const endpoints: Endpoint[] = [
     access: 'policy:approve',
     params: byId,
     body: seen,
+    response: reviewSchema,
     handle: ({ actor, params, body }) => approveReview(actor, params.id, body.digest),
   }),
   endpoint({
@@ -207,6 +221,7 @@ export const endpoints: Endpoint[] = [
     access: 'policy:approve',
     params: byId,
     body: seen,
+    response: reviewSchema,
     handle: ({ actor, params, body }) => publishReview(actor, params.id, body.digest),
   }),
   endpoint({
@@ -216,6 +231,7 @@ export const endpoints: Endpoint[] = [
     access: 'policy:approve',
     params: byId,
     body: z.strictObject({ note }),
+    response: reviewSchema,
     handle: ({ actor, params, body }) => closeReview(actor, params.id, body.note),
   }),
 ];

@@ -1,5 +1,4 @@
 import { and, count, desc, eq, getTableColumns, inArray, isNull, type SQL, sql } from 'drizzle-orm';
-import * as z from 'zod';
 import { type Permission, permissionsOf, ROLES } from '@/core/access';
 import { HandrailError } from '@/core/errors';
 import type { Review, ReviewInfo } from '@/core/policy/records';
@@ -66,13 +65,6 @@ export async function loadReview(tx: Db, id: string): Promise<Review & { restore
 export async function getReview(actor: Actor, id: string): Promise<Review> {
   authorise(actor, 'policy:read');
   return loadReview(db(), id);
-}
-
-/** For a page, whose address may hold anything. */
-export async function findReview(actor: Actor, id: string): Promise<Review | undefined> {
-  authorise(actor, 'policy:read');
-  const exists = z.uuid().safeParse(id).success && (await db().$count(policyReviews, eq(policyReviews.id, id))) > 0;
-  return exists ? loadReview(db(), id) : undefined;
 }
 
 /** Open ones first, then the latest. */

@@ -1,12 +1,15 @@
 import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import * as z from 'zod';
 import { defaultPolicy } from '@/core/policy/default-policy';
 import { db } from '@/db/client';
 import { adminLog } from '@/db/schema/admin-log';
 import { users } from '@/db/schema/people';
 import type { Api } from '../support/api-client';
+import { enrolUploader } from '../support/events';
 import { type LocalServer, startLocalServer } from '../support/local-server';
-import { rule } from './rules';
+import { recorder } from './recorded';
+import { manyRules, rule } from './rules';
 
 let server: LocalServer;
 beforeAll(async () => {
@@ -102,6 +105,47 @@ test('the effective policy follows a person’s teams and the repository', async
   expect(await ids(server.api, `user=${developer.email}&repo=git.example.com/blog/app`)).toEqual(['web']);
   expect(await ids(server.api, 'repo=git.example.com/shop/app')).toEqual(['shop']);
   expect((await developer.api.get(`/policy/effective?user=${server.admin.email}`)).status).toBe(403);
+});
+
+test('a backtest reports by rule and person what a draft would have done to recorded calls', async () => {
+  await put([rule('no-helm')]);
+  const { policy } = await current();
+  const device = await enrolUploader(server, { hostname: 'laptop-1' });
+  const calls = ['helm list', 'helm list', 'rm -rf ~', 'kubectl get pods', { write: 'a.ts', content: 'x' }].map(
+    recorder(policy),
+  );
+  await device.record(...calls, { ...calls[0], time: Date.now() - 3 * 86_400_000 }, { kind: 'session' });
+
+  const rules = [rule('no-kubectl', { when: { program: 'kubectl' } }), rule('no-todo', { when: { content: 'TODO' } })];
+  const run = async (request: object) => {
+    const { body } = await server.api.post('/policy/backtest', { policy: { ...policy, rules }, ...request });
+    return JSON.parse(body.trim().split('\n').at(-1));
+  };
+  expect(await run({ days: 1 })).toMatchObject({
+    done: true,
+    scanned: 5,
+    ordinary: 2,
+    counts: { stopped: 1, allowed: 2, unchanged: 1, unreplayable: 1 },
+    byRule: [
+      { name: 'no-helm', allowed: 2 },
+      { name: 'no-kubectl', stopped: 1 },
+      { name: 'no-todo', unreplayable: 1 },
+    ],
+    byPerson: [{ name: 'laptop-1', stopped: 1, allowed: 2 }],
+    samples: { allowed: [{ text: 'helm list' }], stopped: [{ text: 'kubectl get pods' }] },
+  });
+  expect([(await run({ days: 7 })).scanned, (await run({ limit: 2 })).scanned]).toEqual([6, 2]);
+  expect((await server.api.post('/policy/backtest', { policy: { rules: [{}] } })).status).toBe(422);
+});
+
+test('the JSON Schema is open to editors, and accepts what the gate accepts', async () => {
+  const schema = z.fromJSONSchema((await server.as().get('/policy/schema')).body);
+  const accepts = (policy: object) => schema.safeParse(policy).success;
+  expect(
+    accepts({ baseVersion: 1, guards: { 'protected-branches': { branches: ['trunk'] } }, rules: manyRules(8) }),
+  ).toBe(true);
+  expect(accepts({ guards: { 'protected-branches': { brances: [] } } })).toBe(false);
+  expect(accepts({ rules: [{ ...rule('r'), action: 'allow' }] })).toBe(false);
 });
 
 describe('review', () => {

@@ -5,13 +5,20 @@ import { Catalogue } from '@/components/policy/catalogue/catalogue';
 import { WithPlayground } from '@/components/policy/playground/playground';
 import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
+import { EventCall } from './event-call';
 
 export const metadata: Metadata = { title: 'Policy' };
 
-export default async function GuardsPage(): Promise<ReactNode> {
-  if (!can(await pageActor(), 'policy:read')) redirect('/policy/effective');
+export default async function GuardsPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ example?: string }>;
+}): Promise<ReactNode> {
+  const actor = await pageActor();
+  if (!can(actor, 'policy:read')) redirect('/policy/effective');
   return (
     <WithPlayground>
+      <EventCall actor={actor} id={(await searchParams).example} />
       <Catalogue />
     </WithPlayground>
   );

@@ -5,6 +5,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Badge, VerdictBadge } from '@/components/ui/badge';
 import { withGuard } from '@/core/policy/authoring/edits';
+import { isCommand } from '@/core/policy/authoring/settings';
 import type { Guard } from '@/core/policy/catalogue/guard';
 import { errorsOf, type Problem, within } from '@/core/policy/check/problem';
 import { guardRules, resolveGuard } from '@/core/policy/guard-state';
@@ -19,7 +20,6 @@ import { Section } from '../playground/result';
 import { useTrial } from '../playground/trial';
 import { SettingsForm } from './settings-form';
 
-/** The catalogue's phrases start with a capital. The rest are commands, which can be tried. */
 function Samples({ title, samples }: { title: string; samples: string[] }): ReactNode {
   const { load } = useTrial();
   if (samples.length === 0) return null;
@@ -28,7 +28,7 @@ function Samples({ title, samples }: { title: string; samples: string[] }): Reac
       <ul className="grid grid-cols-1 justify-items-start gap-1">
         {samples.map((sample) => (
           <li key={sample} className="wrap-anywhere">
-            {/^[A-Z][^A-Z_=]/.test(sample) ? (
+            {!isCommand(sample) ? (
               sample
             ) : (
               <button
@@ -114,6 +114,7 @@ export function GuardRow({ guard, open, onToggle }: { guard: Guard; open: boolea
             >
               {title}
             </button>
+            {guard.advisory && <Badge title="A model judges it, so it can be wrong">Advisory</Badge>}
             {isScoped(scope) && <span className="text-muted text-xs">{describeScope(scope)}</span>}
             {review?.changes.some((change) => change.subject === 'guard' && change.id === id) && (
               <Badge tone="accent">Edited</Badge>

@@ -14,8 +14,6 @@ import type { GuardConfig } from '@/core/policy/schema';
 import { Problems } from '../parts/problems';
 import { TagInput } from '../parts/tag-input';
 
-const LONG_TEXT = 300;
-
 type Values = Record<string, unknown>;
 
 interface ControlProps {
@@ -119,8 +117,7 @@ function inputFor({ setting, value, onChange }: ControlProps): React.JSX.Element
       </Select>
     );
   }
-  if (setting.type === 'string')
-    return (setting.maxLength ?? 0) > LONG_TEXT && !setting.pattern ? <Textarea {...text} /> : <Input {...text} />;
+  if (setting.type === 'string') return setting.multiline ? <Textarea {...text} /> : <Input {...text} />;
   return (
     <Input
       type="number"

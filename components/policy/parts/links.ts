@@ -1,10 +1,12 @@
 import { GUARDS } from '@/core/policy/catalogue/guards';
 import { ownerOf } from '@/core/policy/guard-state';
 
+export function guardOf(ruleId: string): string | undefined {
+  return GUARDS.find(({ id }) => id === ownerOf(ruleId))?.id;
+}
+
 /** Where a rule is edited: its own page, or its guard's entry in the catalogue. */
 export function ruleHref(ruleId: string): string {
-  const owner = ownerOf(ruleId);
-  return GUARDS.some(({ id }) => id === owner)
-    ? `/policy?guard=${owner}`
-    : `/policy/rules/${encodeURIComponent(ruleId)}`;
+  const guard = guardOf(ruleId);
+  return guard ? `/policy?guard=${guard}` : `/policy/rules/${encodeURIComponent(ruleId)}`;
 }

@@ -19,7 +19,7 @@ interface TrialState {
   trial: Trial;
   change(change: Partial<Trial>): void;
   /** Loads an example. The team and repository stay unless it names its own. */
-  load(example: Example): void;
+  load(example: Example, options?: { ifEmpty: boolean }): void;
 }
 
 const TrialContext = createContext<TrialState | undefined>(undefined);
@@ -35,11 +35,13 @@ export function TrialProvider({ children }: { children: ReactNode }): ReactNode 
   const [trial, setTrial] = useState<Trial>({ kind: 'command', text: '' });
   const change = (part: Partial<Trial>): void => setTrial((old) => ({ ...old, ...part }));
 
-  function load(example: Example): void {
+  function load(example: Example, options?: { ifEmpty: boolean }): void {
     const full = spellOut(example);
     const [kind = 'command'] = kindsOf(full);
     const { content, branch, folder, team = trial.team, repo = trial.repo } = full;
-    setTrial({ kind, text: full[kind] ?? '', content, branch, folder, team, repo });
+    setTrial((old) =>
+      options?.ifEmpty && old.text ? old : { kind, text: full[kind] ?? '', content, branch, folder, team, repo },
+    );
   }
 
   return <TrialContext value={{ trial, change, load }}>{children}</TrialContext>;

@@ -74,7 +74,7 @@ function Missing({ id }: { id: string }): ReactNode {
 export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }): ReactNode {
   const router = useRouter();
   const { policy, published, teams, edit, editable } = useStudio();
-  const { load, trial } = useTrial();
+  const { load } = useTrial();
   const [id, setId] = useState(initialId);
   const [fresh, setFresh] = useState(() => seed?.rule ?? ruleWith({ effect: 'run', program: [] }));
   const stored = policy.rules.find((other) => other.id === id);
@@ -83,8 +83,9 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
 
   // Only on arrival, so that it never replaces what is typed.
   useEffect(() => {
-    const example = seed?.example ?? (trial.text ? undefined : stored?.examples?.match?.[0]);
-    if (example) load(example);
+    const [own] = stored?.examples?.match ?? [];
+    if (seed?.example) load(seed.example);
+    else if (own) load(own, { ifEmpty: true });
   }, []);
 
   useEffect(() => {

@@ -16,7 +16,7 @@ const FIELDS_BY_KIND: Record<EffectKind, WordedField[]> = {
   write: ['path', 'content', 'class', 'branch', 'operation', 'program', 'trait'],
   delete: ['path', 'class', 'branch', 'operation', 'program', 'trait'],
   network: ['host', 'operation', 'program', 'content'],
-  git: ['operation', 'branch', 'trait'],
+  git: ['operation', 'branch', 'trait', 'subcommand', 'flags'],
   data: ['operation', 'program'],
   system: ['operation', 'program'],
   secret: ['format', 'operation'],

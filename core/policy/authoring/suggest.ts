@@ -2,7 +2,7 @@ import type { StoredEvent } from '@/core/audit/stored-event';
 import type { Effect } from '@/core/effects/effect';
 import { checkRuleExamples, effectsOf } from '../check/examples';
 import { groupsOf, listOf } from '../condition';
-import { shorten } from '../examples';
+import { shorten, spellOut } from '../examples';
 import { escapeGlob } from '../glob';
 import { type Condition, type Example, type Rule, ruleSchema } from '../schema';
 import { WORDED_FIELDS } from '../sentence';
@@ -114,13 +114,15 @@ function exampleFromEvent({ text, branch }: StoredEvent, effect: Effect): Exampl
   return path && (effect.kind === 'read' ? { read: path } : { write: path });
 }
 
-/** An event lists the effects that matched a rule first. */
+/** An event lists the effects that matched a rule first. The example is the call as it was made, for the playground. */
 export function ruleFromEvent(event: StoredEvent): { rule: Rule; example?: Example } | undefined {
   const effects = event.effects as unknown as Effect[];
   const effect = event.matches.length > 0 ? effects[0] : mainEffect(effects);
   if (!effect) return undefined;
   const example = exampleFromEvent(event, effect);
-  return { rule: withExample(ruleWith(conditionFor(effect)), example), example };
+  const rule = withExample(ruleWith(conditionFor(effect)), example);
+  if (!example) return { rule };
+  return { rule, example: shorten({ ...spellOut(example), team: event.teams[0], repo: event.repo ?? undefined }) };
 }
 
 interface Edit {

@@ -12,6 +12,7 @@ export interface SettingMeta {
   title?: string;
   description?: string;
   pattern?: PatternKind;
+  multiline?: boolean;
   /** Which way makes the guard stricter: `more` is a longer list, a higher number or true. */
   stricter?: 'more' | 'less';
 }

@@ -10,7 +10,7 @@ import { checkRule } from './rule';
 import { checkShape } from './shape';
 
 /** The address of the page that starts a rule. */
-export const NEW_RULE = 'new';
+const NEW_RULE = 'new';
 
 const outlineSchema = policySchema.extend({ rules: z.array(z.unknown()).max(MAX_RULES).default([]) });
 

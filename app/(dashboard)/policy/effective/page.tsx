@@ -8,11 +8,11 @@ import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
 import { queryString } from '@/core/audit/links';
-import { isHandrailError } from '@/core/errors';
 import { effectiveQuerySchema } from '@/core/policy/records';
 import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
 import { getEffectivePolicy, knownAddresses, type PersonalPolicy } from '@/server/policy/effective';
+import { acceptedParams, type SearchParams, unlessMissing } from '../../page-input';
 
 export const metadata: Metadata = { title: 'Effective policy' };
 
@@ -37,19 +37,11 @@ function Summary({
   );
 }
 
-export default async function EffectivePage({
-  searchParams,
-}: {
-  searchParams: Promise<Record<string, unknown>>;
-}): Promise<ReactNode> {
+export default async function EffectivePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
   const actor = await pageActor('policy:read-own');
-  const { user, repo } = await searchParams;
-  const query = effectiveQuerySchema.safeParse({ user, repo }).data ?? {};
+  const query = await acceptedParams(effectiveQuerySchema, searchParams);
   const addresses = can(actor, 'people:read') ? await knownAddresses(actor) : undefined;
-  const policy = await getEffectivePolicy(actor, query).catch((error: unknown) => {
-    if (isHandrailError(error)) return error.message;
-    throw error;
-  });
+  const policy = await unlessMissing(getEffectivePolicy(actor, addresses ? query : { repo: query.repo }));
   return (
     <>
       <Form action="/policy/effective" className="flex flex-wrap items-end gap-3">
@@ -74,8 +66,8 @@ export default async function EffectivePage({
           ))}
         </datalist>
       </Form>
-      {typeof policy === 'string' ? (
-        <Notice tone="warning">{policy}</Notice>
+      {!policy ? (
+        <Notice tone="warning">Nobody here has the address {query.user}.</Notice>
       ) : (
         <>
           <Summary policy={policy} repo={query.repo} own={policy.email === actor.email} />

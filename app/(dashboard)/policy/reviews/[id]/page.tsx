@@ -1,6 +1,5 @@
 import type { Metadata } from 'next';
 import Link from 'next/link';
-import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { BacktestSummary } from '@/components/policy/backtest/backtest-summary';
 import { ChangeList } from '@/components/policy/parts/change-list';
@@ -14,7 +13,8 @@ import type { Review } from '@/core/policy/records';
 import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
 import { getPolicy, getVersion } from '@/server/policy/read';
-import { findReview } from '@/server/policy/read-reviews';
+import { getReview } from '@/server/policy/read-reviews';
+import { recordAt } from '../../../page-input';
 
 export const metadata: Metadata = { title: 'Policy review' };
 
@@ -53,7 +53,7 @@ function Standing({ review, current }: { review: Review; current: number }): Rea
 
 export default async function ReviewPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const actor = await pageActor('policy:read');
-  const review = (await findReview(actor, (await params).id)) ?? notFound();
+  const review = await recordAt(params, (id) => getReview(actor, id));
   const [{ version }, base] = await Promise.all([getPolicy(actor), getVersion(actor, review.baseVersion)]);
   const isOpen = review.status === 'open';
   const outdated = isOutdated(review, version);

@@ -1,0 +1,231 @@
+import type { Page } from '@playwright/test';
+import { recorder } from '../policy/recorded';
+import { rule } from '../policy/rules';
+import { type BuiltServer, startServer } from '../support/server';
+import { enrollDevice, publishRules } from '../support/simulated-device';
+import { test as base, expect } from './fixtures';
+
+// These tests change the policy and the review setting, so they have an organisation to themselves.
+const test = base.extend<object, { server: BuiltServer }>({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const server = await startServer();
+      await server.api.post('/teams', { slug: 'web', name: 'Web' });
+      await use(server);
+      await server.stop();
+    },
+    { scope: 'worker', timeout: 180_000 },
+  ],
+});
+
+const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+const tab = (page: Page, name: string) => page.getByRole('navigation', { name: 'Policy' }).getByRole('link', { name });
+const verdict = (page: Page) => page.getByRole('status', { name: 'Verdict' });
+const tryCall = (page: Page, command: string) => page.getByLabel('Command to try').fill(command);
+const published = async (server: BuiltServer) => (await server.api.get('/policy')).body;
+
+/** Waits until the page is live, which it shows by saying where the draft stands. */
+async function open(page: Page, path: string) {
+  await page.goto(path);
+  await expect(page.getByText(/^(No unpublished changes|\d+ changes?)$/)).toBeVisible();
+}
+
+async function setMode(page: Page, name: string, mode: string) {
+  await page
+    .getByRole('radiogroup', { name: `Mode of ${name}` })
+    .getByRole('radio', { name: mode })
+    .click();
+}
+
+async function publish(page: Page, note: string, submit: string | RegExp = /^Publish version/) {
+  await page.getByLabel('Note').fill(note);
+  await button(page, submit).click();
+  await expect(page.getByRole('heading', { name: note })).toBeVisible();
+}
+
+test('ask before kubectl against prod, for the web team: build, try, fail an example, backtest, publish, roll back', async ({
+  server,
+  pageAs,
+}) => {
+  const before = await published(server);
+  const device = await enrollDevice(server, {}, { team: 'web' });
+  await device.record(recorder(before.policy)('kubectl --context prod rollout restart deploy/shop'));
+  const page = await pageAs('admin');
+
+  await open(page, '/policy/rules');
+  await page.getByRole('link', { name: 'New rule' }).click();
+  await page.getByLabel('Action').selectOption('Ask first');
+  await page.getByLabel('the program is', { exact: true }).fill('kubectl');
+  await button(page, 'And').click();
+  await page.keyboard.type('*prod*');
+  await page.getByLabel('Teams').fill('web');
+  await expect(page.getByLabel('Id', { exact: true })).toHaveValue('ask-kubectl-prod');
+
+  await tryCall(page, 'cd ops && sudo kubectl --context=prod-eu apply -f app.yaml');
+  await expect(verdict(page)).toHaveText('Goes through');
+  await button(page, 'Try it there').click();
+  await expect(verdict(page)).toHaveText('Asks a person first');
+  await expect(page.locator('mark')).toContainText('kubectl --context=prod-eu apply');
+  await expect(page.getByRole('region', { name: 'What the agent is told' })).toContainText('rule ask-kubectl-prod');
+  await button(page, 'Must match').click();
+  await tryCall(page, 'kubectl get pods -n prod');
+  await expect(page.locator('mark')).toContainText('get pods');
+  await button(page, 'Must ignore').click();
+
+  await expect(page.getByText('Draft saved')).toBeVisible();
+  await open(page, page.url());
+  await expect(page.getByRole('img', { name: 'Fails' })).toBeVisible();
+  await button(page, 'Review and publish').click();
+  await expect(page.getByRole('dialog')).toContainText('"kubectl get pods -n prod" should not match');
+  await expect(button(page, /^Publish version/)).toHaveCount(0);
+  await page.keyboard.press('Escape');
+
+  await button(page, 'Unless').click();
+  await page.getByRole('group', { name: 'unless 1' }).getByLabel('Field').selectOption('the subcommand is');
+  await page.getByLabel('the subcommand is', { exact: true }).fill('get, describe');
+  await expect(page.getByRole('img', { name: 'Holds' })).toHaveCount(2);
+
+  await tab(page, 'Backtest').click();
+  await expect(page.getByRole('region', { name: 'Totals' })).toContainText('Newly stopped1');
+  await expect(page.getByRole('link', { name: 'rollout restart' })).toBeVisible();
+
+  await button(page, 'Review and publish').click();
+  await expect(page.getByRole('dialog')).toContainText('Nothing loosens the policy');
+  await publish(page, 'Ask before prod');
+  await expect(page.getByRole('region', { name: 'Rollout' })).toContainText('on 0 of 1 device');
+  expect((await device.sync()).policy).toMatchObject({
+    rules: [
+      {
+        action: 'ask',
+        when: { program: 'kubectl', args: '*prod*' },
+        unless: { subcommand: ['get', 'describe'] },
+        scope: { teams: ['web'] },
+      },
+    ],
+  });
+  await expect(page.getByRole('region', { name: 'Rollout' })).toContainText('on 1 of 1 device');
+
+  await tab(page, 'History').click();
+  await page.getByRole('link', { name: 'The default policy' }).click();
+  await button(page, 'Roll back to version 1').click();
+  await expect(page.getByRole('dialog')).toContainText('1 loosens the policy');
+  await publish(page, 'Not yet');
+  expect(await published(server)).toEqual({ version: before.version + 2, policy: before.policy });
+});
+
+test('the YAML view is the same draft, with errors in place', async ({ pageAs }) => {
+  const page = await pageAs('admin');
+  await open(page, '/policy?guard=protected-branches');
+  await page.getByLabel('Branches', { exact: true }).fill('release/*');
+  await tryCall(page, 'git push origin release/2');
+  await expect(verdict(page)).toHaveText('Blocked');
+
+  await tab(page, 'YAML').click();
+  const editor = page.getByRole('textbox', { name: 'Policy as YAML' });
+  await expect(editor).toContainText('branches: [main, master, release/*]');
+  const write = async (field: string) => {
+    await editor.press('ControlOrMeta+a');
+    await page.keyboard.insertText(
+      `rules:\n  - id: no-push\n    when: { ${field}: git }\n    action: warn\n    message: Careful.\n`,
+    );
+  };
+  await write('progam');
+  await expect(page.getByRole('region', { name: 'Problems' })).toContainText(
+    'Line 3:13Unknown key "progam". Did you mean "program"?',
+  );
+  await expect(page.locator('.cm-lintRange-error')).toHaveText('progam');
+  await expect(page.getByText('Draft saved')).toBeVisible();
+  await open(page, '/policy/yaml');
+  await expect(editor).toContainText('progam');
+
+  await write('program');
+  await tryCall(page, 'git push origin release/2');
+  await expect(verdict(page)).toHaveText('Goes through with a warning');
+  await button(page, 'Discard').click();
+  await button(page, 'Discard draft').click();
+  await expect(editor).not.toContainText('no-push');
+  await expect(verdict(page)).toHaveText('Goes through');
+  await expect.poll(async () => (await (await page.request.get('/api/v1/policy/draft')).json()).draft).toBeNull();
+});
+
+test('two admins never overwrite each other', async ({ server, pageAs }) => {
+  await publishRules(server.api, rule('contested'));
+  const page = await pageAs(await server.person('admin'));
+  await open(page, '/policy/rules');
+  await setMode(page, 'contested', 'Monitor');
+  await button(page, 'Review and publish').click();
+  await expect(page.getByRole('dialog')).toContainText('It only monitors.');
+
+  const { version, policy } = await published(server);
+  const theirs = [rule('contested', { message: 'Reworded.' }), rule('theirs', { when: { program: 'flux' } })];
+  await server.api.put('/policy', { baseVersion: version, policy: { ...policy, rules: theirs } });
+  await button(page, /^Publish version/).click();
+  await expect(page.getByRole('dialog')).toContainText('You both changed the rule contested');
+  await page.getByLabel('Keep mine').check();
+  await button(page, 'Merge into my draft').click();
+  await publish(page, 'Merged');
+  expect((await published(server)).policy.rules).toMatchObject([
+    { id: 'contested', mode: 'monitor' },
+    { id: 'theirs' },
+  ]);
+});
+
+test('a rule starts from an event, monitors, is enforced with one click, and is paused in an emergency', async ({
+  server,
+  pageAs,
+}) => {
+  const device = await enrollDevice(server);
+  const record = async () => device.record(recorder((await published(server)).policy)('cd web && vercel deploy'));
+  const page = await pageAs('admin');
+  await open(page, `/policy/rules/new?event=${(await record()).id}`);
+  await expect(verdict(page)).toHaveText('Blocked');
+  await setMode(page, 'this rule', 'Monitor');
+  await button(page, 'Review and publish').click();
+  await publish(page, 'Watch deploys');
+
+  await record();
+  await open(page, '/policy/rules/deny-vercel-deploy');
+  await expect(page.getByRole('link', { name: 'Would have stopped 1' })).toBeVisible();
+  await button(page, /^Enforce now/).click();
+  await button(page, 'Emergency').click();
+  await page.getByLabel('Reason').fill('It blocks the hotfix.');
+  await button(page, 'Stop blocking').click();
+  await expect(page.getByText('deny-vercel-deploy is in emergency monitoring')).toBeVisible();
+  expect((await published(server)).policy.rules.at(-1)).not.toHaveProperty('mode');
+  expect((await device.sync()).grants).toMatchObject([{ kind: 'emergency', ruleId: 'deny-vercel-deploy' }]);
+  await button(page, 'End now').click();
+  await expect(button(page, 'Emergency')).toBeVisible();
+});
+
+test('with review on, a second person approves the exact content', async ({ server, pageAs }) => {
+  const [author, reviewer] = [await pageAs('admin'), await pageAs('security')];
+  await open(author, '/policy/reviews');
+  await author.getByRole('switch').click();
+  await button(author, 'Switch on').click();
+  await expect(author.getByRole('switch')).toBeChecked();
+
+  await tab(author, 'Guards').click();
+  await button(author, /^Strict/).click();
+  await button(author, 'Review and publish').click();
+  await publish(author, 'Go strict', 'Request review');
+  await expect(button(author, /^Approve/)).toHaveCount(0);
+  await reviewer.goto(author.url());
+  await expect(reviewer.getByRole('region', { name: 'Backtest' })).toContainText('newly stopped');
+  await button(reviewer, 'Approve').click();
+  await expect(reviewer.getByText(/^Approved by/)).toBeVisible();
+
+  await button(author, 'Edit').click();
+  await setMode(author, 'theirs', 'Off');
+  await button(author, 'Review and publish').click();
+  await publish(author, 'Go strict, without flux', 'Update the review');
+  await button(reviewer, 'Publish').click();
+  await expect(reviewer.getByText('The author has edited this change')).toBeVisible();
+
+  await reviewer.reload();
+  await expect(reviewer.getByRole('region', { name: 'Backtest' })).toContainText('newly stopped');
+  await expect(reviewer.getByText('It is switched off.')).toBeVisible();
+  await button(reviewer, 'Approve and publish').click();
+  await expect(reviewer.getByText(/It was published by/)).toBeVisible();
+  expect((await published(server)).policy.guards.sudo.mode).toBe('enforce');
+});

@@ -1,0 +1,94 @@
+import { describe, expect, test } from 'vitest';
+import { diffPolicies } from '@/core/policy/change/diff';
+import { linesOf } from '@/core/policy/change/lines';
+import { mergePolicies } from '@/core/policy/change/merge';
+import { defaultPolicy } from '@/core/policy/default-policy';
+import type { GuardConfig, Policy, Rule } from '@/core/policy/schema';
+import { rule } from './rules';
+
+const policyOf = (rules: Rule[], guards: Policy['guards'] = {}): Policy => ({ guards, rules });
+const loosens = (before: Policy, after: Policy) =>
+  diffPolicies(before, after).some((change) => change.loosens.length > 0);
+
+describe('a diff', () => {
+  test.each<[Partial<Rule>, Partial<Rule>]>([
+    [{}, { action: 'ask' }],
+    [{}, { mode: 'monitor' }],
+    [{ mode: 'monitor' }, { mode: 'off' }],
+    [{}, { scope: { teams: ['web'] } }],
+    [{ scope: { teams: ['web', 'data'] } }, { scope: { teams: ['web'] } }],
+    [{ scope: { repos: ['example.com/*'] } }, { scope: { repos: ['example.com/shop'] } }],
+    [{}, { when: { effect: 'run', program: 'helm', subcommand: 'upgrade' } }],
+    [{ when: { subcommand: 'delete' } }, { when: { subcommand: 'delete namespace' } }],
+    [{ when: { flags: '-f' } }, { when: { flags: { all: ['-f', '-r'] } } }],
+    [{}, { unless: { flags: '--dry-run' } }],
+    [{ unless: { args: 'dev' } }, { unless: { args: ['dev', 'prod'] } }],
+    [{ locked: true }, {}],
+  ])('from %j to %j loosens, and the way back does not', (strict, lax) => {
+    const [before, after] = [policyOf([rule('r', strict)]), policyOf([rule('r', lax)])];
+    expect([loosens(before, after), loosens(after, before)]).toEqual([true, false]);
+  });
+
+  test.each<[string, GuardConfig, GuardConfig]>([
+    ['sudo', { mode: 'enforce' }, {}],
+    ['protected-branches', {}, { branches: ['main'] }],
+    ['protected-branches', {}, { edits: false }],
+    [
+      'network-allow-list',
+      { mode: 'enforce', hosts: ['a.example.com'] },
+      { mode: 'enforce', hosts: ['a.example.com', '*'] },
+    ],
+    ['keep-copies', { mode: 'enforce' }, { mode: 'enforce', days: 1 }],
+    ['observe', {}, { mode: 'enforce', blockNothing: true }],
+  ])('of %s from %j to %j loosens, and the way back does not', (id, strict, lax) => {
+    const [before, after] = [policyOf([], { [id]: strict }), policyOf([], { [id]: lax })];
+    expect([loosens(before, after), loosens(after, before)]).toEqual([true, false]);
+  });
+
+  test('marks a removal, but not a renaming, a rewording or recording every call', () => {
+    const before = policyOf([rule('a')]);
+    expect(loosens(before, policyOf([]))).toBe(true);
+    expect(loosens(before, policyOf([rule('b')]))).toBe(false);
+    expect(
+      loosens(before, policyOf([rule('a', { message: 'No.' })], { observe: { mode: 'enforce', blockNothing: false } })),
+    ).toBe(false);
+  });
+
+  test('ignores order and spelled-out defaults', () => {
+    const after = { ...defaultPolicy(), rules: [rule('b', { mode: 'enforce' }), rule('a')] };
+    expect(diffPolicies(policyOf([rule('a'), rule('b')]), after)).toEqual([]);
+  });
+
+  test('puts loosening first, and shows only the lines that matter', () => {
+    const changes = diffPolicies(policyOf([rule('old')]), policyOf([rule('new-one'), rule('old', { action: 'warn' })]));
+    expect(changes.map(({ id }) => id)).toEqual(['old', 'new-one']);
+    expect(linesOf(changes[0]!)).toEqual([
+      { sign: '-', text: 'action: deny' },
+      { sign: '+', text: 'action: warn' },
+    ]);
+  });
+});
+
+describe('a merge', () => {
+  const base = policyOf([rule('a'), rule('b'), rule('c')]);
+
+  test('keeps what each side did to different parts', () => {
+    const mine = policyOf([rule('a', { action: 'ask' }), rule('c'), rule('mine')]);
+    const theirs = policyOf([rule('a'), rule('b'), rule('theirs')], { sudo: { mode: 'enforce' } });
+    expect(mergePolicies({ base, mine, theirs })).toEqual({
+      policy: policyOf([rule('a', { action: 'ask' }), rule('theirs'), rule('mine')], { sudo: { mode: 'enforce' } }),
+      conflicts: [],
+    });
+  });
+
+  test('leaves the published side of a conflict unless told otherwise', () => {
+    const sides = { base, mine: policyOf([rule('a', { action: 'ask' })]), theirs: policyOf([rule('b'), rule('c')]) };
+    expect(mergePolicies(sides)).toMatchObject({
+      policy: { rules: [] },
+      conflicts: [{ key: 'rule:a', theirs: undefined }],
+    });
+    expect(mergePolicies({ ...sides, choices: { 'rule:a': 'mine' } }).policy.rules).toEqual([
+      rule('a', { action: 'ask' }),
+    ]);
+  });
+});
