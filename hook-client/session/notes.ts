@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent, writeAtomic } from '../state/files';
+import { readIfPresent } from '../state/files';
 
 /** As long as Claude Code keeps a session that could be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
@@ -36,8 +36,19 @@ export class Notes {
     return existsSync(path) ? readIfPresent(path) : undefined;
   }
 
+  /** Whole or not at all. It is not synced, since every edit writes one and the agent waits. */
   set(name: string, value: string): void {
-    writeAtomic(join(this.folder, fileName(name)), value);
+    const draft = join(this.folder, `draft-${process.pid}`);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeFileSync(draft, value, { mode: 0o600 });
+    renameSync(draft, join(this.folder, fileName(name)));
+  }
+
+  startingWith(prefix: string): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names
+      .filter((name) => name.startsWith(fileName(prefix)))
+      .flatMap((name) => readIfPresent(join(this.folder, name)) || []);
   }
 
   delete(name: string): void {

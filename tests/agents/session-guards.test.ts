@@ -110,6 +110,17 @@ describe('with the default policy', () => {
     await dev.expectRecorded('output-secrets/withheld', 'output-secrets/held', 'output-secrets/sent-anyway');
   });
 
+  it('a secret that appears in a file which the agent wrote is not sent as a change', async () => {
+    const dev = await developer();
+    const write = { name: 'Write', input: { file_path: dev.path('config.txt'), content: 'key goes here\n' } };
+    const { sent, stdout } = await dev.claude({
+      calls: [write, bash('sleep 1; cat notes.txt >> config.txt'), bash('true')],
+    });
+    expectNoSecretIn(sent);
+    expect(stdout).not.toContain('"result":"done"');
+    await dev.expectRecorded('output-secrets/changed-file');
+  });
+
   it('going back to before the failure lifts the hold', async () => {
     const dev = await developer();
     const first = await dev.claude({});

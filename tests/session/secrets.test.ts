@@ -140,7 +140,44 @@ describe('output that cannot be replaced', () => {
   });
 });
 
+describe('a file that the agent wrote', () => {
+  const lines = (changes: Record<number, string>) =>
+    Array.from({ length: 40 }, (_, at) => changes[at] ?? `line ${at}`).join('\n');
+  async function written(content: string) {
+    const s = session();
+    s.write({ 'config.txt': content });
+    await s.after('Write', { file_path: 'config.txt', content: '' });
+    return s;
+  }
+
+  it('holds the session while a pasted secret would be sent as a change', async () => {
+    const s = await written(lines({}));
+    s.write({ 'config.txt': lines({ 20: token }) });
+    expect((await s.prompt('I put the key in')).reason).toContain('config.txt changed next to a secret (github-token)');
+    expect((await s.batch('ls', '')).decision).toBe('block');
+    s.write({ 'config.txt': lines({ 20: 'see the environment' }) });
+    expect(await s.prompt('I moved it')).toEqual({});
+  });
+
+  it('may change far from a secret, but not beside it', async () => {
+    const s = await written(lines({ 20: token }));
+    s.write({ 'config.txt': lines({ 11: 'new', 20: token }) });
+    expect(await s.prompt('go on')).toEqual({});
+    s.write({ 'config.txt': lines({ 12: 'new', 20: token }) });
+    expect((await s.prompt('go on')).decision).toBe('block');
+    expect(await s.prompt('send it anyway')).toEqual({});
+    expect(await s.prompt('go on')).toEqual({});
+  });
+});
+
 describe('prompts', () => {
+  it('blocks one that mentions a file with a secret, since no hook could redact that', async () => {
+    const s = session();
+    s.write({ 'config.txt': token, 'clean.txt': 'hello' });
+    expect((await s.prompt('explain @config.txt')).reason).toContain('without the @');
+    expect(await s.prompt('explain @clean.txt and config.txt')).toEqual({});
+  });
+
   it('blocks one with a secret, without echoing or recording it', async () => {
     const s = session();
     const answer = await s.prompt(`deploy the pelican\nwith ${token}`);

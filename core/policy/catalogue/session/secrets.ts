@@ -11,6 +11,7 @@ export const outputSecrets = defineGuard({
   stops: [
     'A token in a file, a log, a search result or an MCP result',
     'A token printed by a failing command or a monitor',
+    'A key pasted into a file that the agent wrote',
     'Writing a redaction marker over the real value',
   ],
   allows: ['Placeholders, hashes and documented example keys'],
@@ -42,7 +43,7 @@ export const promptSecrets = defineGuard({
   title: 'Secrets in prompts',
   description: 'Blocks a prompt that holds a credential, without echoing it.',
   group: 'session',
-  stops: ['A pasted token, private key or connection string'],
+  stops: ['A pasted token, private key or connection string', 'An @mention of a file that holds one'],
   allows: ['The name of a variable or file that holds one', 'Placeholders'],
   defaultMode: 'enforce',
   settings: NO_SETTINGS,
