@@ -2,6 +2,7 @@
 const AREAS: Record<string, () => Promise<unknown>> = {
   // One a line.
   server: () => import('./server/main'),
+  pages: () => import('./pages/main'),
   accuracy: () => import('./engine/accuracy'),
   hook: () => import('./hook/main'),
   fleet: () => import('./fleet/main'),

@@ -75,29 +75,29 @@ test('the packed server goes from its first start to a block in the audit view, 
     });
 
     await test.step('add a rule and publish it', async () => {
-      expect((await callHook('sudo helm uninstall shop')).verdict).toBe('pass');
+      expect((await callHook('sudo helm upgrade shop')).verdict).toBe('pass');
       await page.goto(`${server.url}/policy/rules/new`);
-      await page.getByLabel('Start from a command').fill('helm uninstall shop');
+      await page.getByLabel('Start from a command').fill('helm upgrade shop');
       await page.getByLabel('Action', { exact: true }).selectOption('deny');
       await page.getByLabel('Message', { exact: true }).fill('Releases go through the pipeline.');
-      await page.getByRole('button', { name: /^(Review|Publish)/ }).click();
+      await page.getByRole('button', { name: 'Review and publish' }).click();
       await page.getByRole('button', { name: 'Publish version 2' }).click();
       await expect
-        .poll(() => callHook('sudo helm uninstall shop'))
+        .poll(() => callHook('sudo helm upgrade shop'))
         .toMatchObject({ verdict: 'deny', reason: expect.stringContaining('Releases go through the pipeline.') });
     });
 
     await test.step('enforce with the server down, and find both blocks after a restart', async () => {
       await server.kill('SIGTERM');
-      expect((await callHook('helm uninstall shop --wait')).verdict).toBe('deny');
+      expect((await callHook('helm upgrade shop --wait')).verdict).toBe('deny');
       await server.start();
       expect(server.output()).not.toContain('/setup');
       sh('handrail sync');
       await page.goto(`${server.url}/audit`);
-      await page.getByRole('combobox', { name: 'Search events' }).fill('uninst');
+      await page.getByRole('combobox', { name: 'Search events' }).fill('upgra');
       await page.keyboard.press('Enter');
-      await expect(page).toHaveURL(/q=uninst/);
-      await expect(page.getByRole('link', { name: /helm uninstall shop/ })).toHaveCount(2);
+      await expect(page).toHaveURL(/q=upgra/);
+      await expect(page.getByRole('link', { name: /helm upgrade shop/ })).toHaveCount(2);
       await expect(page.getByText('handrail-test-block')).toHaveCount(0);
       expect(JSON.parse(sh('handrail status --json'))).toMatchObject({ policy: { version: 2 } });
     });

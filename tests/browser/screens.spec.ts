@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
-import { PAGES } from '../support/access-table';
-import { type Api, apiClient } from '../support/api-client';
+import { apiClient } from '../support/api-client';
+import { FIXED_PATHS, recordPaths } from '../support/screens';
 import { startServer } from '../support/server';
 import { startServerProcess } from '../support/server-process';
 import { signInOverHttp } from '../support/sign-in';
@@ -12,20 +12,6 @@ const LOOKS = {
   wide: { colorScheme: 'light', viewport: { width: 1440, height: 900 } },
   phone: { colorScheme: 'dark', viewport: { width: 390, height: 844 } },
 } as const;
-
-const NOT_SCREENS = /^\/(api|login|setup)\b/;
-const FIXED_PATHS = Object.keys(PAGES).filter((path) => !path.includes('[') && !NOT_SCREENS.test(path));
-
-async function recordPaths(api: Api) {
-  const first = async (path: string, list: string) => (await api.get(path)).body[list][0];
-  return [
-    `/audit/${(await first('/events?q=verdict:deny', 'events')).id}`,
-    `/devices/${(await first('/devices', 'devices')).id}`,
-    `/settings/teams/${(await first('/teams', 'teams')).slug}`,
-    '/policy/history/1',
-    '/policy/rules/new',
-  ];
-}
 
 /** With SCREENSHOTS set to a folder, it also saves a picture of each screen. */
 async function inspect(page: Page, paths: string[], name: string) {
