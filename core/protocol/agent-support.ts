@@ -71,7 +71,7 @@ const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
     ask: CANNOT_ASK,
     warn: partial('The person sees the warning; the model does not.'),
     failClosed: TIMES_OUT_OPEN,
-    managed: partial('No hook runs in an untrusted folder, and a setting can disable one by name.'),
+    managed: partial('Managed hooks do not run in an untrusted folder, and a setting can disable one by name.'),
   },
   copilot: { ...CLAUDE_ONLY, failClosed: TIMES_OUT_OPEN },
 };

@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@/core/errors';
-import type { DevicePolicy } from '@/hook-client/install/wanted';
 import { AGENT_NAMES } from '@/core/protocol/agent-support';
 import type { CheckIn } from '@/core/protocol/device-api';
 import type { AgentId } from '@/core/protocol/event';
@@ -17,6 +16,7 @@ import {
   REGISTRARS,
   userSite,
 } from '@/hook-client/install/sites';
+import type { DevicePolicy } from '@/hook-client/install/wanted';
 import { INPUT_SIZES, type Paths } from '@/hook-client/state/paths';
 import { type Finding, fail, installCommand, ok, type Surroundings, warn, when } from './finding';
 import { TRAPS } from './traps';
@@ -79,11 +79,11 @@ function checkSite(site: Site, setup: Setup | undefined, around: Surroundings): 
     return result([fail('settings-invalid', message, `Repair it, then run ${command}.`)]);
   }
   if (!registered) return result([fail('not-registered', `Handrail's hooks are not in ${file}.`, `Run ${command}.`)]);
-  const outdated = setup && changesOf(plan).some(({ path }) => path === file);
+  const outdated = setup && changesOf(plan).find(({ path }) => path === file || path.endsWith('.json'))?.path;
   const findings = [
     ...when(
       outdated,
-      fail('hooks-outdated', `The entries in ${file} are not those that the policy needs.`, `Run ${command}.`),
+      fail('hooks-outdated', `The entries in ${outdated} are not those that the policy needs.`, `Run ${command}.`),
     ),
     ...(site.managed ? ownershipFindings([file, dirname(file), site.folder]) : []),
     ...TRAPS[site.agent](site, around),
@@ -110,7 +110,11 @@ export function checkSites(paths: Paths, device: DevicePolicy | undefined, aroun
 }
 
 /** What a check-in says about the hooks. It never throws, since a check-in must go out all the more when they are broken. */
-export function checkHealth({ paths, policy, teams = [] }: Partial<DevicePolicy> & { paths: Paths }): Pick<CheckIn, 'mode' | 'agents' | 'problems'> {
+export function checkHealth({
+  paths,
+  policy,
+  teams = [],
+}: Partial<DevicePolicy> & { paths: Paths }): Pick<CheckIn, 'mode' | 'agents' | 'problems'> {
   const report = (agents: AgentId[], findings: Finding[]): ReturnType<typeof checkHealth> => ({
     mode: paths.mode,
     agents: [...new Set(agents)],

@@ -81,11 +81,17 @@ const geminiTraps: TrapCheck = (site, around) => {
   );
   const asksForTrust =
     effective('security', 'folderTrust', 'enabled')[1] !== false && env.GEMINI_CLI_TRUST_WORKSPACE !== 'true';
+  const overrides = settingAt(
+    join(userFolder, 'extensions', 'extension-enablement.json'),
+    GEMINI_HOOK_NAME,
+    'overrides',
+  );
+  const lacksExtension = site.managed || [overrides].flat().some((rule) => String(rule).startsWith('!'));
   return [
     ...when(enabled === false, disabledBy(switchFile, 'hooksConfig.enabled')),
     ...listing.map((file) => disabledBy(file, 'hooksConfig.disabled')),
     ...when(
-      project && asksForTrust && !isTrustedByGemini(userFolder, project),
+      project && asksForTrust && lacksExtension && !isTrustedByGemini(userFolder, project),
       warn(
         'folder-untrusted',
         `Gemini CLI runs no hooks in ${project} until it trusts that folder.`,

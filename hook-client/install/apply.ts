@@ -94,7 +94,8 @@ export function applyRemoval(plan: SitePlan, origins: Origins): SitePlan {
   const result = attempt(plan, (edit) => write(edit, plan.site));
   if (result.problem) return result;
   for (const { path } of plan.edits) if (origins[path]?.backup) rmSync(backupPath(path), { force: true });
-  for (const { path } of plan.edits) {
+  // A folder's first file is the one that made it, and must be the last to go.
+  for (const { path } of plan.edits.toReversed()) {
     const top = origins[path]?.madeFolder;
     if (top) removeEmptyFolders(dirname(path), top);
     delete origins[path];

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { hookCommand, TIMEOUT_SECONDS } from './hook-command';
 import { type HookTable, withHooks } from './json-hooks';
 import { checkedJson } from './json-text';
-import { hookTable, type Registrar, type Setup, type Site } from './registrar';
+import { hookTable, jsonFile, type Registrar, type Setup, type Site } from './registrar';
 
 const EVENT_NAMES = {
   'before-tool': ['BeforeTool'],
@@ -37,9 +37,23 @@ export const geminiRegistrar: Registrar = {
     win32: 'C:\\ProgramData\\gemini-cli',
   },
   hooksFile,
-  edits: (site, setup, edit) => [
-    edit(hooksFile(site), 'json', (before) =>
-      withHooks(checkedJson(before, { comments: true }), setup ? hooksFor(setup) : {}),
-    ),
-  ],
+  edits(site, setup, edit) {
+    const hooks = setup && hooksFor(setup);
+    const settings = edit(hooksFile(site), 'json', (text) =>
+      withHooks(checkedJson(text, { comments: true }), hooks ?? {}),
+    );
+    if (site.managed) return [settings];
+    // In a folder that it does not trust, Gemini CLI runs only an extension's hooks. Elsewhere it runs equal hooks once.
+    const extension = join(site.folder, 'extensions', GEMINI_HOOK_NAME);
+    const manifest = {
+      name: GEMINI_HOOK_NAME,
+      version: '1.0.0',
+      description: 'Keeps Handrail on in untrusted folders.',
+    };
+    return [
+      settings,
+      edit(join(extension, 'gemini-extension.json'), 'own', () => hooks && jsonFile(manifest)),
+      edit(join(extension, 'hooks', 'hooks.json'), 'own', () => hooks && jsonFile({ hooks })),
+    ];
+  },
 };

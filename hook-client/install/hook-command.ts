@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
 import type { AgentId } from '@/core/protocol/event';
 import type { HookEvent } from '@/hook-client/agents/hook';
-import { shellQuote } from '@/hook-client/relay/client-files';
 import { placeArgument } from '@/hook-client/hook/arguments';
+import { shellQuote } from '@/hook-client/relay/client-files';
 import type { InputSize } from '@/hook-client/state/paths';
 import type { Setup } from './registrar';
 
@@ -17,8 +17,9 @@ export function isGate(event: HookEvent): boolean {
   return event === 'before-tool' || event === 'prompt';
 }
 
+/** Not `$HOME`: Gemini CLI would expand it in the settings but not in the extension, and then run both hooks. */
 function shellPath(path: string, { paths, portable }: Setup): string {
-  return portable ? `"$HOME"/${relative(paths.home, path)}` : shellQuote(path);
+  return portable ? `~/${relative(paths.home, path)}` : shellQuote(path);
 }
 
 function refusal(agent: AgentId, { paths }: Setup): string {

@@ -2,7 +2,10 @@ import { shellQuote } from '@/hook-client/relay/client-files';
 import { MARKER_SOURCE, TOML_MARK } from './marker';
 import type { Edit } from './registrar';
 
-/** Splits JSON into tokens, then drops each innermost object that holds a marked string, and the comma beside it. */
+/**
+ * Splits JSON into tokens, then drops each innermost object that holds a marked string, with the comma
+ * beside it, and any group that this leaves without hooks.
+ */
 const JSON_FILTER = String.raw`
     { text = text $0 "\n" }
     END {
@@ -13,12 +16,14 @@ const JSON_FILTER = String.raw`
         if (token == "," && skipComma) { skipComma = 0; continue }
         if (token == "{") {
           depth++
-          start[depth] = length(out); before[depth] = comma; ours[depth] = 0
+          start[depth] = length(out); before[depth] = comma; ours[depth] = 0; pruned[depth] = 0
         }
         if (token ~ /^"/ && token ~ ENVIRON["marker"] && depth > 2) ours[depth] = 1
         if (token !~ /^\//) { comma = token == "," ? length(out) + 1 : 0; skipComma = 0 }
         out = out token
+        if (token == "}" && depth > 2 && pruned[depth] && substr(out, start[depth]) ~ /"hooks"[ :]*\[[ \t\r\n]*\]/) ours[depth] = 1
         if (token == "}" && ours[depth--]) {
+          pruned[depth] = 1
           at = before[depth + 1]
           out = substr(out, 1, start[depth + 1])
           if (at) out = substr(out, 1, at - 1) substr(out, at + 1)
