@@ -1,5 +1,5 @@
-import type { Verdict } from '@/core/policy/decision';
-import type { Facet } from './fields';
+import * as z from 'zod';
+import { FACETS } from './fields';
 import type { StoredEvent } from './stored-event';
 
 export interface EventPage {
@@ -10,29 +10,28 @@ export interface EventPage {
   searchedBackTo: string | null;
 }
 
-export type VerdictCounts = Record<Verdict, number>;
+const verdictCountsSchema = z.object({ deny: z.int(), ask: z.int(), warn: z.int(), log: z.int(), pass: z.int() });
+export type VerdictCounts = z.infer<typeof verdictCountsSchema>;
 
-export interface ValueCount {
-  value: string;
-  count: number;
-}
+const valueCountSchema = z.object({ value: z.string(), count: z.int() });
+export type ValueCount = z.infer<typeof valueCountSchema>;
 
-export interface Counted {
-  total: number;
-  /** Set when counting stopped early: older events in the range are not included. */
-  countedFrom: string | null;
-}
+const countedSchema = z.object({
+  total: z.int(),
+  countedFrom: z.iso.datetime().nullable().describe('Set when counting stopped early: older events are not included'),
+});
+export type Counted = z.infer<typeof countedSchema>;
 
-export interface Histogram extends Counted {
-  bucketMs: number;
-  /** Oldest first, with no holes. `start` is in milliseconds since 1970. */
-  buckets: (VerdictCounts & { start: number })[];
-}
+export const histogramSchema = countedSchema.extend({
+  bucketMs: z.int(),
+  buckets: z.array(verdictCountsSchema.extend({ start: z.int().describe('Milliseconds since 1970') })),
+});
+export type Histogram = z.infer<typeof histogramSchema>;
 
-export interface Facets extends Counted {
-  /** The most frequent values of each field. */
-  facets: Record<Facet, ValueCount[]>;
-}
+export const facetsSchema = countedSchema.extend({
+  facets: z.record(z.enum(FACETS), z.array(valueCountSchema)).describe('The most frequent values of each field'),
+});
+export type Facets = z.infer<typeof facetsSchema>;
 
 export const EXPORT_FORMATS = ['csv', 'jsonl', 'ocsf'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

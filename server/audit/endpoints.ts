@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { EXPORT_FORMATS } from '@/core/audit/answers';
 import { searchSchema } from '@/server/events/schemas';
 import { type Endpoint, endpoint } from '@/server/http/endpoint';
+import { ANSWERS } from './answer-schemas';
 import { eraseEvent } from './erase';
 import { exportEvents, exportEvidence } from './export/export';
 import {
@@ -56,6 +57,7 @@ export const endpoints: Endpoint[] = [
     path: '/audit/checkpoint',
     summary: 'Read the newest signed checkpoint',
     access: 'events:read',
+    response: ANSWERS.checkpoint,
     handle: ({ actor }) => ledgerStatus(actor),
   }),
   endpoint({
@@ -64,6 +66,7 @@ export const endpoints: Endpoint[] = [
     summary: 'List groups of repeated events',
     access: 'events:read',
     query: groupListSchema,
+    response: ANSWERS.groups,
     handle: ({ actor, query }) => listGroups(actor, query),
   }),
   endpoint({
@@ -72,6 +75,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Read a group with its notes',
     access: 'events:read',
     params: byKey,
+    response: ANSWERS.group,
     handle: ({ actor, params }) => getGroup(actor, params.key),
   }),
   endpoint({
@@ -88,6 +92,7 @@ export const endpoints: Endpoint[] = [
     path: '/audit/searches',
     summary: 'List saved searches and alerts',
     access: 'events:read',
+    response: ANSWERS.searches,
     handle: async ({ actor }) => ({ searches: await listSavedSearches(actor) }),
   }),
   endpoint({
@@ -138,6 +143,7 @@ export const endpoints: Endpoint[] = [
     path: '/audit/forwarders',
     summary: 'List OTLP destinations with their lag',
     access: 'settings:read',
+    response: ANSWERS.forwarders,
     handle: async ({ actor }) => ({ forwarders: await listForwarders(actor) }),
   }),
   endpoint({

@@ -12,6 +12,7 @@ import { shutdownSignal } from '../startup/shutdown';
 import { stopOnSignal } from './start';
 
 const EMAIL = 'demo@example.com';
+const DAYS = 60;
 
 /** Reads no setting but the port, so that it can never reach a real instance's database or data folder. */
 async function demo({ port }: { port: string }): Promise<void> {
@@ -26,11 +27,11 @@ async function demo({ port }: { port: string }): Promise<void> {
   };
   const config = { ...loadConfig({ ...settings, HANDRAIL_LOG_LEVEL: 'warn' }), demo: true };
 
-  console.log('Generating a company and two months of its agents’ work. This takes about half a minute.');
+  console.log('Generating a company and two months of its agents’ work…');
   const stop = await serve(config, { loadPages: (server) => loadPages(config, { dev: false, server }) });
   stopOnSignal(stop);
   try {
-    void runJobs([await generateCompany()], shutdownSignal());
+    void runJobs([await generateCompany(DAYS)], shutdownSignal());
   } catch (error) {
     if (shutdownSignal().aborted) return;
     throw error;

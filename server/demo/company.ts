@@ -21,7 +21,6 @@ import { DEMO_RULES } from './stories';
 
 const PEOPLE = 28;
 const WITHOUT_DEVICE = 2;
-const DAYS = 60;
 const SILENT_DAYS = 12;
 
 const TEAMS = [
@@ -68,9 +67,9 @@ async function enforced(): Promise<Enforced> {
 }
 
 /** Office hours in UTC, quiet weekends, and more use as the weeks go by. */
-function sessionEnds(random: Random, now: number): number[] {
-  return Array.from({ length: DAYS + 1 }, (_, day) => {
-    const midnight = (Math.floor(now / DAY_MS) - DAYS + day) * DAY_MS;
+function sessionEnds(random: Random, now: number, days: number): number[] {
+  return Array.from({ length: days + 1 }, (_, day) => {
+    const midnight = (Math.floor(now / DAY_MS) - days + day) * DAY_MS;
     const weekend = [0, 6].includes(new Date(midnight).getUTCDay());
     const sessions = weekend ? random.below(3) : 5 + Math.floor(day / 8) + random.below(5);
     return Array.from({ length: sessions }, () => midnight + 8 * HOUR_MS + random.below(10 * HOUR_MS));
@@ -100,8 +99,8 @@ async function investigate(): Promise<void> {
   });
 }
 
-/** Fills a new instance with a company and its past, and returns the job that keeps its agents busy. */
-export async function generateCompany(): Promise<Job> {
+/** Fills a new instance with a company and its last `days`, and returns the job that keeps its agents busy. */
+export async function generateCompany(days: number): Promise<Job> {
   const random = seededRandom(2027);
   const now = Date.now();
   const { version, policy } = await currentPolicy();
@@ -115,13 +114,13 @@ export async function generateCompany(): Promise<Job> {
   const active = laptops.slice(0, -1);
   const silentSince = now - SILENT_DAYS * DAY_MS;
 
-  for (const end of sessionEnds(random, now)) {
+  for (const end of sessionEnds(random, now, days)) {
     const pool = end < silentSince ? laptops : active;
     await (random.below(2) ? random.pick(pool) : random.skewed(pool)).work(random, first, 1 + random.below(6), end);
   }
   for (const laptop of laptops) {
     await laptop.checkIn(first.version);
-    await laptop.backdate(new Date(now - (DAYS + 1) * DAY_MS), new Date(active.includes(laptop) ? now : silentSince));
+    await laptop.backdate(new Date(now - (days + 1) * DAY_MS), new Date(active.includes(laptop) ? now : silentSince));
   }
   await investigate();
 

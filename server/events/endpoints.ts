@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { facetsSchema, histogramSchema } from '@/core/audit/answers';
 import { FIELD_NAMES } from '@/core/audit/fields';
 import { MAX_UPLOAD_BYTES, uploadAnswerSchema, uploadSchema } from '@/core/protocol/device-api';
 import { type Endpoint, endpoint } from '@/server/http/endpoint';
@@ -49,6 +50,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Count the events of a search over time',
     access: 'events:read-own',
     query: countSchema,
+    response: histogramSchema,
     handle: ({ actor, query }) => eventHistogram(actor, query),
   }),
   endpoint({
@@ -57,6 +59,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Count the events of a search by field',
     access: 'events:read-own',
     query: countSchema,
+    response: facetsSchema,
     handle: ({ actor, query }) => eventFacets(actor, query),
   }),
   endpoint({
@@ -83,6 +86,7 @@ export const endpoints: Endpoint[] = [
     summary: 'Read the events around one event in its agent session',
     access: 'events:read-own',
     params: idSchema,
+    response: z.object({ events: z.array(eventAnswerSchema), total: z.int(), workarounds: z.int() }),
     handle: async ({ actor, params }) => sessionTimeline(actor, await getEvent(actor, params.id)),
   }),
 ];

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { complete, typingAt } from '@/core/audit/complete';
 import { formatQuery, parseQuery, queryFor, toggleFilter } from '@/core/audit/query';
 import { parseRange } from '@/core/audit/time-range';
 import { isHandrailError } from '@/core/errors';
@@ -108,4 +109,18 @@ describe('a time range', () => {
   it.each(['yesterday', '2027-02-30', '2027-01-09T02:00', '01/02/2027'])('refuses %s', (from) => {
     expect(() => parseRange({ from }, now)).toThrow('is not a time');
   });
+});
+
+describe('a suggestion', () => {
+  it.each([
+    ['helm !ver|', 'verdict', 'helm !verdict:|'],
+    ['repo:sh|', 'git.example.com/shop', 'repo:git.example.com/shop |'],
+    ['-team:web,d|a helm', 'data eng', '-team:web,"data eng"| helm'],
+  ])('completes %s', (before, choice, after) => {
+    const query = before.replace('|', '');
+    const done = complete(query, typingAt(query, before.indexOf('|'))!, choice);
+    expect(done).toEqual({ query: after.replace('|', ''), caret: after.indexOf('|') });
+  });
+
+  it('is not offered inside a phrase', () => expect(typingAt('"git ru', 7)).toBeUndefined());
 });
