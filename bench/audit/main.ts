@@ -1,5 +1,7 @@
+import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { startApiServer } from '../../tests/support/api-server';
@@ -20,6 +22,13 @@ const { values } = parseArgs({
 const total = Number(values.events ?? (values.embedded ? 200_000 : 10_000_000));
 const rounds = Number(values.rounds);
 
+/** The targets are for a database that fits in memory, so every file is read once first. */
+async function warmCache(folder: string) {
+  for (const path of readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name))) {
+    if (statSync(path).isFile()) await finished(createReadStream(path, { highWaterMark: 2 ** 22 }).resume());
+  }
+}
+
 async function onPostgres() {
   const folder = join(tmpdir(), `audit-bench-${total}`);
   console.log(
@@ -29,6 +38,7 @@ async function onPostgres() {
   const postgres = await startPostgres({ folder, settings });
   try {
     const end = await prepareDatabase(postgres.url, total);
+    await warmCache(join(folder, 'data/base'));
     const server = await startApiServer({ DATABASE_URL: postgres.url });
     try {
       if (values.only.includes('reads')) await measureReads(server, end, 365, rounds, values.verbose);

@@ -23,13 +23,13 @@ export interface Counts {
 
 export interface CountLimits {
   matches: number;
-  /** Events read in time order, whether they match or not. */
-  scanned: number;
   budgetMs: number;
 }
 
+export const QUICK: CountLimits = { matches: 10_000, budgetMs: 150 };
+
 /** For someone who asks to count everything. */
-export const PATIENT: CountLimits = { matches: Infinity, scanned: Infinity, budgetMs: 20_000 };
+export const PATIENT: CountLimits = { matches: Infinity, budgetMs: 20_000 };
 
 export function sumOf(counts: VerdictCounts, verdicts: readonly Verdict[] = VERDICTS): number {
   return verdicts.reduce((sum, verdict) => sum + counts[verdict], 0);
@@ -64,7 +64,8 @@ export async function countMatches(
     parts.push(rows);
     total += found;
     walk.finish(stretch, found);
-  } while (!walk.done && total < limits.matches && walk.scanned < limits.scanned && performance.now() < deadline);
+    // The first stretch only takes a sample, so a busy machine still gets a second.
+  } while (!walk.done && total < limits.matches && (parts.length < 2 || performance.now() < deadline));
   return { rows: parts.flat(), countedFrom: walk.done || !walk.position ? null : isoTime(walk.position[0]) };
 }
 

@@ -3,13 +3,12 @@ import { FACETS, type Facet } from '@/core/audit/fields';
 import { VERDICTS } from '@/core/audit/stored-event';
 import type { Verdict } from '@/core/policy/decision';
 import type { Actor } from '@/server/auth/actor';
-import { type CountLimits, type CountRow, countMatches, PATIENT, splitByVerdict, storedCounts, sumOf } from './counts';
+import { type CountRow, countMatches, PATIENT, QUICK, splitByVerdict, storedCounts, sumOf } from './counts';
 import { filterFor } from './filter';
 import type { CountRequest } from './histogram';
 import { FACET_DIMENSIONS } from './tally';
 
 const TOP_VALUES = 20;
-const LIMITS: CountLimits = { matches: 10_000, scanned: 90_000, budgetMs: 1000 };
 
 export async function eventFacets(actor: Actor, request: CountRequest): Promise<Facets> {
   const filter = filterFor(actor, request);
@@ -17,7 +16,7 @@ export async function eventFacets(actor: Actor, request: CountRequest): Promise<
   const { rows, countedFrom } =
     split?.others.length === 0
       ? { rows: await storedCounts({ ...filter, dimensions: FACET_DIMENSIONS }), countedFrom: null }
-      : await countMatches(filter, FACET_DIMENSIONS, request.exact ? PATIENT : LIMITS);
+      : await countMatches(filter, FACET_DIMENSIONS, request.exact ? PATIENT : QUICK);
 
   const verdicts = split?.verdicts ?? VERDICTS;
   const facets = Object.fromEntries(

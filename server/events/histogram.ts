@@ -4,7 +4,16 @@ import type { SearchParams } from '@/core/audit/links';
 import { VERDICTS } from '@/core/audit/stored-event';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@/core/audit/time-range';
 import type { Actor } from '@/server/auth/actor';
-import { type CountLimits, type Counts, countMatches, PATIENT, splitByVerdict, storedCounts, sumOf } from './counts';
+import {
+  type CountLimits,
+  type Counts,
+  countMatches,
+  PATIENT,
+  QUICK,
+  splitByVerdict,
+  storedCounts,
+  sumOf,
+} from './counts';
 import { FIELD_COLUMNS, type Filter, filterFor, isList } from './filter';
 import { oldestEventTime } from './walk';
 
@@ -15,7 +24,8 @@ const BUCKET_SIZES = [
   ...[1, 3, 6].map((hours) => hours * HOUR_MS),
   DAY_MS,
 ];
-const LIMITS: CountLimits = { matches: 20_000, scanned: 90_000, budgetMs: 1000 };
+/** A histogram counts one thing, so it can afford more matches than the facets can. */
+const LIMITS: CountLimits = { ...QUICK, matches: 100_000 };
 
 const NONE: VerdictCounts = { deny: 0, ask: 0, warn: 0, log: 0, pass: 0 };
 
@@ -33,7 +43,7 @@ export async function eventHistogram(actor: Actor, request: CountRequest, now = 
 
   const { rows, countedFrom } =
     (await fromStoredCounts(filter, bucketMs)) ??
-    (await countMatches(filter, ['all'], request.exact ? PATIENT : limitsFor(filter), bucketMs));
+    (await countMatches(filter, ['all'], request.exact ? PATIENT : LIMITS, bucketMs));
 
   const first = Math.floor(begin / bucketMs) * bucketMs;
   const length = Math.ceil((end - first) / bucketMs);
@@ -44,11 +54,6 @@ export async function eventHistogram(actor: Actor, request: CountRequest, now = 
     if (bucket) for (const verdict of VERDICTS) bucket[verdict] += row[verdict];
   }
   return { bucketMs, buckets, total: buckets.reduce((sum, bucket) => sum + sumOf(bucket), 0), countedFrom };
-}
-
-/** With no terms to test, a match costs no more than any row that is read. */
-function limitsFor({ terms }: Filter): CountLimits {
-  return terms.length === 0 ? { ...LIMITS, matches: LIMITS.scanned } : LIMITS;
 }
 
 /** The stored counts answer a search by verdict and at most one other field. */

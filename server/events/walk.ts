@@ -1,6 +1,6 @@
 import { and, type SQL, sql } from 'drizzle-orm';
 import * as z from 'zod';
-import { monthStart } from '@/core/audit/time-range';
+import { DAY_MS, monthStart } from '@/core/audit/time-range';
 import { HandrailError } from '@/core/errors';
 import { db } from '@/db/client';
 import { events } from '@/db/events';
@@ -10,6 +10,10 @@ import { millisOf, timeOf } from './sql';
 const FIRST_SCAN_ROWS = 2000;
 /** Reading more rows than this in time order costs more than asking the inverted index about a month. */
 const MAX_SCAN_ROWS = 30_000;
+const WEEK_MS = 7 * DAY_MS;
+const MONTH_MS = 31 * DAY_MS;
+/** Where a month's lookup would take longer than this, as for text made of common trigrams, a week is taken. */
+const SLOW_MONTH_MS = 120;
 const NIL = '00000000-0000-0000-0000-000000000000';
 
 /** A place in the order of the primary key. Times alone would skip events that share a millisecond. */
@@ -56,7 +60,7 @@ export interface Stretch {
 /**
  * Goes through the log newest first, one stretch at a time. Postgres, given the whole search, bets on an early
  * hit and can read every event. Here the matches seen so far choose: frequent ones are read in time order, and
- * rare ones are looked up a month at a time. A caller can stop between stretches, on any database.
+ * rare ones are looked up a week or a month at a time. A caller can stop between stretches, on any database.
  */
 export class Walk {
   /** Everything from here up has been searched. */
@@ -64,9 +68,11 @@ export class Walk {
   done = false;
   private floor: number | undefined;
   /** How many events were read in time order. */
-  scanned = 0;
+  private scanned = 0;
   private found = 0;
   private scanning = 0;
+  private span = WEEK_MS;
+  private lookup = { startedAt: 0, covers: 0 };
 
   constructor(
     private readonly filter: Filter,
@@ -88,9 +94,10 @@ export class Walk {
 
     if (position && filter.indexed && sparse) {
       const start = monthStart(position[1] === NIL ? position[0] - 1 : position[0]);
-      const end: Position = [Math.max(start, this.floor), NIL, NIL];
+      const end: Position = [Math.max(start, position[0] - this.span, this.floor), NIL, NIL];
       const where = and(below, compare(end, 'from'), filter.where);
       this.scanning = 0;
+      this.lookup = { startedAt: performance.now(), covers: Math.max(position[0] - end[0], WEEK_MS) };
       // `offset 0` keeps the caller's order and limit out of this plan.
       return { matches: sql`(select * from ${events} where ${where} offset 0) events`, end };
     }
@@ -111,6 +118,9 @@ export class Walk {
     if (this.scanning > 0) {
       this.scanned += this.scanning;
       this.found += found;
+    } else {
+      const forMonth = ((performance.now() - this.lookup.startedAt) * MONTH_MS) / this.lookup.covers;
+      this.span = forMonth < SLOW_MONTH_MS ? MONTH_MS : WEEK_MS;
     }
     this.position = end;
     this.done = end[1] === NIL && end[2] === NIL && end[0] <= (this.floor ?? 0);

@@ -143,7 +143,7 @@ describe('counts', () => {
   it.each(SEARCHES)('agree with the events of %j over any range, tallied or not', async (q, holds) => {
     for (const ages of RANGES) {
       const [from, to] = ages.map((days) => days && NOW - Math.round(days * DAY_MS));
-      const params = { q, from: from && isoTime(from), to: to && isoTime(to) };
+      const params = { q, exact: true, from: from && isoTime(from), to: to && isoTime(to) };
       const expected = all.filter(
         (event) => holds(event) && event.time >= (from ?? 0) && event.time < (to ?? Infinity),
       );
@@ -166,7 +166,7 @@ describe('counts', () => {
   it('say how far back they reach when they stop at their cap', async () => {
     const { rows, countedFrom } = await countMatches(filterFor(SYSTEM, { q: 'job' }), ['all'], {
       matches: 10,
-      scanned: 1e6,
+
       budgetMs: 1e6,
     });
     expect(rows.reduce((sum, row) => sum + sumOf(row), 0)).toBeLessThan(2500);
