@@ -1,15 +1,16 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Code } from '@/components/ui/code';
 import { plural } from '@/components/ui/format';
 import { MarkedText } from '@/components/ui/marked-text';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
-import type { DeviceView } from '@/server/devices/view';
+import type { DeviceDetail } from '@/server/devices/list';
 import { SettleClone } from './device-actions';
 
 /** What is wrong with a device, and what to do about it. */
-export function DeviceNotices({ device, editable }: { device: DeviceView; editable: boolean }): ReactNode {
-  const { revokedAt, revokedReason, clone, flags, problems, dropped } = device;
+export function DeviceNotices({ device, editable }: { device: DeviceDetail; editable: boolean }): ReactNode {
+  const { revokedAt, revokedReason, clone, flags, problems, dropped, enrolledAgainAs } = device;
   if (revokedAt) {
     return (
       <Notice tone="neutral" title="Revoked">
@@ -20,6 +21,15 @@ export function DeviceNotices({ device, editable }: { device: DeviceView; editab
   }
   return (
     <>
+      {enrolledAgainAs && (
+        <Notice title="This machine has enrolled again">
+          If the{' '}
+          <Link href={`/devices/${enrolledAgainAs}`} className="underline">
+            newer device
+          </Link>{' '}
+          replaces this one, revoke this one.
+        </Notice>
+      )}
       {clone && (
         <Notice
           tone="danger"

@@ -4,13 +4,12 @@ import { openBundleStream } from '@/server/bundles/stream';
 import { type Endpoint, endpoint } from '@/server/http/endpoint';
 import { checkIn } from './check-in';
 import { coverageSchema, fleetCoverage, peopleWithoutDevice, uncoveredQuerySchema, uncoveredSchema } from './coverage';
-import { deviceListSchema, deviceQuerySchema, getDevice, listDevices } from './list';
+import { deviceDetailSchema, deviceListSchema, deviceQuerySchema, getDevice, listDevices } from './list';
 import { changeDevice, deviceChangeSchema, revokeDevice } from './manage';
 import { offboard, offboardedSchema } from './offboard';
 import { listOtherHooks, otherHooksSchema } from './other-hooks';
 import { fleetSettingsSchema, getFleetSettings, setFleetSettings } from './settings';
 import { storableReport } from './storable';
-import { deviceViewSchema } from './view';
 
 const params = z.object({ id: z.uuid() });
 const counter = z.coerce.number().int().nonnegative().default(0);
@@ -49,7 +48,7 @@ export const endpoints: Endpoint[] = [
     summary: 'One device',
     access: 'devices:read-own',
     params,
-    response: deviceViewSchema,
+    response: deviceDetailSchema,
     handle: ({ actor, params: { id } }) => getDevice(actor, id),
   }),
   endpoint({

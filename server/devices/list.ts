@@ -9,7 +9,7 @@ import { users } from '@/db/schema/people';
 import { type Actor, authorise } from '@/server/auth/actor';
 import { countWhere, type FleetConditions, fleetConditions, visibleTo } from './conditions';
 import { deviceTeamIds } from './teams';
-import { type DeviceView, deviceViewSchema, ownerAddress, selectDevices } from './view';
+import { deviceViewSchema, ownerAddress, selectDevices } from './view';
 
 export const DEVICE_FILTERS = ['active', ...DEVICE_FLAGS, 'revoked'] as const;
 export type DeviceFilter = (typeof DEVICE_FILTERS)[number];
@@ -89,10 +89,25 @@ export async function listDevices(actor: Actor, query: DeviceQuery): Promise<Dev
   return { devices: page, total: counts[query.filter], counts, currentPolicyVersion: conditions.policyVersion };
 }
 
-export async function getDevice(actor: Actor, id: string): Promise<DeviceView & { currentPolicyVersion: number }> {
+export const deviceDetailSchema = deviceViewSchema.extend({
+  currentPolicyVersion: z.int(),
+  /** A later device that gives the same machine id. That id is only a label, so the two are never merged. */
+  enrolledAgainAs: z.uuid().nullable(),
+});
+export type DeviceDetail = z.infer<typeof deviceDetailSchema>;
+
+export async function getDevice(actor: Actor, id: string): Promise<DeviceDetail> {
   authorise(actor, 'devices:read-own');
   const conditions = await fleetConditions(db());
   const [device] = await selectDevices(conditions, { where: and(visibleTo(actor), eq(devices.id, id)), limit: 1 });
   if (!device) throw new HandrailError('not-found', 'There is no such device, or it is not yours to see.');
-  return { ...device, currentPolicyVersion: conditions.policyVersion };
+  const later = sql`exists (select from devices earlier where earlier.id = ${id}::uuid
+    and earlier.machine_id = devices.machine_id and earlier.enrolled_at < devices.enrolled_at)`;
+  const [again] = await db()
+    .select({ id: devices.id })
+    .from(devices)
+    .where(and(visibleTo(actor), conditions.active, later))
+    .orderBy(desc(devices.enrolledAt))
+    .limit(1);
+  return { ...device, currentPolicyVersion: conditions.policyVersion, enrolledAgainAs: again?.id ?? null };
 }

@@ -4,6 +4,7 @@ import { db } from '@/db/client';
 import { enrollmentTokens } from '@/db/schema/enrollment';
 import { exceptions } from '@/db/schema/exceptions';
 import type { Actor } from '@/server/auth/actor';
+import { lockDevices } from '@/server/bundles/issue';
 import { publish } from '@/server/bus/bus';
 import { revokeTokens } from '@/server/enrollment/tokens';
 import { endExceptions } from '@/server/exceptions/end';
@@ -18,6 +19,8 @@ export async function offboard(actor: Actor, userId: string): Promise<z.infer<ty
   const ended = await db().transaction(async (tx) => {
     const person = await endAccess(tx, actor, userId);
     const deviceIds = await devicesOf(tx, person);
+    // Devices before exceptions, in the order that revoking one device takes its locks.
+    await lockDevices(tx, deviceIds);
     const theirs = or(
       eq(exceptions.userId, userId),
       inArray(exceptions.deviceId, deviceIds),

@@ -166,6 +166,13 @@ describe('the fleet', () => {
     expect(await view(device)).toMatchObject({ hostname: 'copy', flags: [] });
   });
 
+  test('points from a machine that enrolled again to its new record, and merges nothing', async () => {
+    const first = await enrollDevice(server);
+    const second = await enrollDevice(server, first.machine);
+    expect([(await view(first)).enrolledAgainAs, (await view(second)).enrolledAgainAs]).toEqual([second.id, null]);
+    expect((await first.checkIn()).status).toBe(200);
+  });
+
   test('keeps apart the reports that arrive together', async () => {
     const fleet = await Promise.all(Array.from({ length: 6 }, () => enrollDevice(server)));
     const copied = fleet[0]!.checkIn({ machine: someMachine(), queued: 99 });
