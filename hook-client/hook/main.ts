@@ -8,7 +8,7 @@ import type { Answer } from '@/hook-client/agents/hook';
 import { wakeDaemon } from '@/hook-client/daemon/wake';
 import { spoolEvent } from '@/hook-client/queue/spool';
 import { errorCode } from '@/hook-client/state/files';
-import { loadPolicy } from '@/hook-client/state/policy-store';
+import { recallPolicy } from '@/hook-client/state/policy-store';
 import { flag, pathsFrom } from './arguments';
 import { type HookResult, type Runtime, runHook } from './pipeline';
 import { warmUp } from './warm-up';
@@ -68,7 +68,7 @@ function withinTimeLimit<T>(work: () => T): T {
 function runtimeFrom(args: string[]): Runtime {
   const paths = pathsFrom(args);
   const eventIds = flag(args, '--event-ids')?.split(',').filter(Boolean);
-  return { paths, policy: () => loadPolicy(paths), limit: withinTimeLimit, eventIds };
+  return { paths, policy: () => recallPolicy(paths), limit: withinTimeLimit, eventIds };
 }
 
 export function rehearse(args: string[]): Promise<void> {

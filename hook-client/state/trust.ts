@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { type Bundle, bundleSchema, type Delivery, deliverySchema } from '@/core/protocol/bundle';
+import { sha256Hex } from '@/core/protocol/digest';
 import { verifyKeyChain } from '@/core/protocol/key-list';
 import { keyFingerprint, verifyDocument } from '@/core/protocol/signature';
 
@@ -19,6 +20,8 @@ export const markSchema = z.object({
   epoch: z.int(),
   keyVersion: z.int(),
   serial: z.int(),
+  /** The hash of the signed bundle. */
+  digest: z.string(),
 });
 export type Mark = z.infer<typeof markSchema>;
 
@@ -62,6 +65,7 @@ export async function verifyDelivery(candidate: unknown, pin: Pin): Promise<Veri
     epoch: bundle.epoch,
     keyVersion: keys.version,
     serial: bundle.serial,
+    digest: sha256Hex(delivery.bundle),
   };
   return { delivery, bundle, mark };
 }
