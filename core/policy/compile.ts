@@ -62,6 +62,8 @@ export function compilePolicy(policy: unknown): CompiledPolicy {
     compiled.guards.set(guard.id, state);
     if (state.mode === 'off') continue;
     for (const key of state.unread) skip(guard.id, `the setting "${key}"`);
+    // A session guard has no rules, and its settings are left unread until its event comes.
+    if (guard.group === 'session') continue;
     for (const rule of guardRules(state)) addRule(compiled, rule);
   }
   for (const [id, config] of Object.entries(guards)) {

@@ -21,12 +21,16 @@ export function resolveGuard(guard: Guard, config: unknown): GuardState {
     if (!known) unread.push(key);
     return known;
   });
+  let settings: GuardState['settings'] | undefined;
   return {
     guard,
     mode: knownMode ?? guard.defaultMode,
     scope: unread.includes('scope') ? undefined : (scope as Scope | undefined),
-    // Generating a parser costs more than the one parse that it would serve.
-    settings: guard.settings.parse(Object.fromEntries(readable), { jitless: true }),
+    get settings() {
+      // Generating a parser costs more than the one parse that it would serve.
+      settings ??= guard.settings.parse(Object.fromEntries(readable), { jitless: true });
+      return settings;
+    },
     unread,
   };
 }

@@ -1,9 +1,8 @@
 import * as z from 'zod';
+import { MAX_EVENT_TEXT } from './redaction/limits';
 
 export const AGENT_IDS = ['claude', 'codex', 'gemini', 'copilot'] as const;
 export type AgentId = (typeof AGENT_IDS)[number];
-
-export const MAX_EVENT_TEXT = 2048;
 
 const label = z.string().max(512);
 const span = z.tuple([z.int(), z.int()]);

@@ -5,10 +5,11 @@ import { sensitivityOf } from '@/core/effects/sensitive-paths';
 import type { Decision } from '@/core/policy/decision';
 import { matchGlob } from '@/core/policy/glob';
 import { segmentsOf } from '@/core/session/command-words';
-import { type AuditEvent, type EventDetail, MAX_EVENT_TEXT } from './event';
+import type { AuditEvent, EventDetail } from './event';
 import { bodiesOf } from './redaction/bodies';
 import { callText, MAX_EXCERPT, matchedExcerpt } from './redaction/call-text';
 import { redactEffect } from './redaction/effects';
+import { MAX_EVENT_TEXT } from './redaction/limits';
 import { applyReplacements, cropAround, lengthNote, type Replacement } from './redaction/replacements';
 import { Scrubber, storable } from './redaction/scrubber';
 

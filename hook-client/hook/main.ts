@@ -2,7 +2,7 @@ import './zod-config';
 import { readSync, writeSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { HandrailError } from '@/core/errors';
-import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
+import type { AgentId } from '@/core/protocol/event';
 import { AGENTS } from '@/hook-client/agents/agents';
 import type { Answer } from '@/hook-client/agents/hook';
 import { wakeDaemon } from '@/hook-client/daemon/wake';
@@ -81,8 +81,8 @@ export async function main(args: string[]): Promise<void> {
   const runtime = runtimeFrom(args);
   const { paths } = runtime;
   const agent = flag(args, '--agent') as AgentId;
-  if (!AGENT_IDS.includes(agent)) {
-    return finish({ stdout: '', stderr: `handrail hook needs --agent ${AGENT_IDS.join('|')}.`, exitCode: 2 });
+  if (!Object.hasOwn(AGENTS, agent)) {
+    return finish({ stdout: '', stderr: `handrail hook needs --agent ${Object.keys(AGENTS).join('|')}.`, exitCode: 2 });
   }
   const payload = readStdin();
   if (payload === undefined) {

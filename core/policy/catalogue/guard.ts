@@ -19,6 +19,16 @@ export interface Guard<Settings extends z.ZodObject = z.ZodObject> {
   rules(settings: z.output<Settings>): Rule[];
 }
 
-export function defineGuard<Settings extends z.ZodObject>(guard: Guard<Settings>): Guard<Settings> {
-  return guard;
+/** The schema is built on first use, since a one-shot hook would pay for every guard's and needs only a few. */
+export function defineGuard<Settings extends z.ZodObject>(
+  guard: Omit<Guard<Settings>, 'settings'> & { settings(): Settings },
+): Guard<Settings> {
+  let settings: Settings | undefined;
+  return {
+    ...guard,
+    get settings() {
+      settings ??= guard.settings();
+      return settings;
+    },
+  };
 }

@@ -16,13 +16,14 @@ export const outputSecrets = defineGuard({
   ],
   allows: ['Placeholders, hashes and documented example keys'],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    canSendAnyway: z.boolean().default(true).meta({
-      title: 'The person may send it anyway',
-      description: 'Otherwise a held session goes on only after a rewind. Their choice is recorded.',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      canSendAnyway: z.boolean().default(true).meta({
+        title: 'The person may send it anyway',
+        description: 'Otherwise a held session goes on only after a rewind. Their choice is recorded.',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: () => [],
 });
 

@@ -26,13 +26,14 @@ export const rewriteCalls = defineGuard({
   stops: ['git push --force, which becomes --force-with-lease'],
   allows: ['The same words in a commit message or a script'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    swaps: z.array(z.enum(SWAP_IDS)).default(['force-with-lease']).meta({
-      title: 'Swaps',
-      description:
-        'force-with-lease for a forced push; safe-branch-delete turns -D into -d; keep-git-hooks drops --no-verify; ignore-scripts adds that flag to package installs; clean-install turns a bare npm install into npm ci.',
+  settings: () =>
+    z.strictObject({
+      swaps: z.array(z.enum(SWAP_IDS)).default(['force-with-lease']).meta({
+        title: 'Swaps',
+        description:
+          'force-with-lease for a forced push; safe-branch-delete turns -D into -d; keep-git-hooks drops --no-verify; ignore-scripts adds that flag to package installs; clean-install turns a bare npm install into npm ci.',
+      }),
     }),
-  }),
   rules: () => [],
 });
 
@@ -45,37 +46,38 @@ export const finishChecks = defineGuard({
   stops: ['Finishing after an edit with no test run', 'A test run whose failure a pipe or "|| true" would hide'],
   allows: ['Finishing when only documentation changed'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    require: z.array(z.enum(CHECK_KINDS)).default(['tests']).meta({
-      title: 'Required checks',
-      description: 'The usual commands of common languages and build tools are recognised.',
-      stricter: 'more',
-    }),
-    alsoCounts: z
-      .array(
-        z.strictObject({
-          check: z.enum(CHECK_KINDS).default('tests').meta({ title: 'Check' }),
-          command: z.string().min(1).max(512).meta({ title: 'Command pattern', pattern: 'glob' }),
-        }),
-      )
-      .max(50)
-      .default([])
-      .meta({
-        title: 'Your own commands',
-        description:
-          'Patterns such as "verify.sh*" that also count as a check. They are never run or shown to the agent.',
-        stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      require: z.array(z.enum(CHECK_KINDS)).default(['tests']).meta({
+        title: 'Required checks',
+        description: 'The usual commands of common languages and build tools are recognised.',
+        stricter: 'more',
       }),
-    notCode: patternList(
-      { title: 'Not code', description: 'Changes to these files need no check.', pattern: 'path', stricter: 'less' },
-      ['*.{md,mdx,rst,txt,log}', '*.{png,jpg,gif,svg}', 'docs/**', 'LICENSE*'],
-    ),
-    subagents: z.boolean().default(true).meta({
-      title: 'Check subagents too',
-      description: 'A subagent that changed code is sent back as well.',
-      stricter: 'more',
+      alsoCounts: z
+        .array(
+          z.strictObject({
+            check: z.enum(CHECK_KINDS).default('tests').meta({ title: 'Check' }),
+            command: z.string().min(1).max(512).meta({ title: 'Command pattern', pattern: 'glob' }),
+          }),
+        )
+        .max(50)
+        .default([])
+        .meta({
+          title: 'Your own commands',
+          description:
+            'Patterns such as "verify.sh*" that also count as a check. They are never run or shown to the agent.',
+          stricter: 'less',
+        }),
+      notCode: patternList(
+        { title: 'Not code', description: 'Changes to these files need no check.', pattern: 'path', stricter: 'less' },
+        ['*.{md,mdx,rst,txt,log}', '*.{png,jpg,gif,svg}', 'docs/**', 'LICENSE*'],
+      ),
+      subagents: z.boolean().default(true).meta({
+        title: 'Check subagents too',
+        description: 'A subagent that changed code is sent back as well.',
+        stricter: 'more',
+      }),
     }),
-  }),
   rules: () => [],
 });
 
@@ -89,22 +91,23 @@ export const modelRules = defineGuard({
   stops: ['Whatever the model finds to break one of your rules'],
   allows: ['Everything, when the model cannot answer'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    rules: z
-      .array(
-        z.strictObject({
-          name: z
-            .string()
-            .regex(/^[a-z0-9][a-z0-9-]{0,39}$/, 'Use lower-case letters, digits and dashes.')
-            .meta({ title: 'Name' }),
-          on: z.enum(['commands', 'edits', 'all-calls', 'finish']).default('commands').meta({ title: 'Judged on' }),
-          rule: z.string().min(1).max(1000).meta({ title: 'Rule', multiline: true }),
-        }),
-      )
-      .max(20)
-      .default([])
-      .meta({ title: 'Rules', description: 'Such as "A migration must not drop a column".', stricter: 'more' }),
-  }),
+  settings: () =>
+    z.strictObject({
+      rules: z
+        .array(
+          z.strictObject({
+            name: z
+              .string()
+              .regex(/^[a-z0-9][a-z0-9-]{0,39}$/, 'Use lower-case letters, digits and dashes.')
+              .meta({ title: 'Name' }),
+            on: z.enum(['commands', 'edits', 'all-calls', 'finish']).default('commands').meta({ title: 'Judged on' }),
+            rule: z.string().min(1).max(1000).meta({ title: 'Rule', multiline: true }),
+          }),
+        )
+        .max(20)
+        .default([])
+        .meta({ title: 'Rules', description: 'Such as "A migration must not drop a column".', stricter: 'more' }),
+    }),
   rules: () => [],
 });
 
@@ -117,25 +120,29 @@ export const sessionContext = defineGuard({
   stops: ['Nothing: it informs'],
   allows: ['Everything'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    policySummary: z.boolean().default(true).meta({
-      title: 'Summarise the policy',
-      description: 'An agent that knows the rules runs into them less.',
-    }),
-    conventions: z
-      .array(
-        z.strictObject({
-          text: z.string().min(1).max(2000).meta({ title: 'Conventions', multiline: true }),
-          repo: z.string().min(1).max(512).default('*').meta({ title: 'Repository', pattern: 'glob' }),
-          projectType: z
-            .enum(['any', ...PROJECT_TYPES])
-            .default('any')
-            .meta({ title: 'Project type' }),
+  settings: () =>
+    z.strictObject({
+      policySummary: z.boolean().default(true).meta({
+        title: 'Summarise the policy',
+        description: 'An agent that knows the rules runs into them less.',
+      }),
+      conventions: z
+        .array(
+          z.strictObject({
+            text: z.string().min(1).max(2000).meta({ title: 'Conventions', multiline: true }),
+            repo: z.string().min(1).max(512).default('*').meta({ title: 'Repository', pattern: 'glob' }),
+            projectType: z
+              .enum(['any', ...PROJECT_TYPES])
+              .default('any')
+              .meta({ title: 'Project type' }),
+          }),
+        )
+        .max(50)
+        .default([])
+        .meta({
+          title: 'Conventions',
+          description: 'Each is given where both its repository and its project type fit.',
         }),
-      )
-      .max(50)
-      .default([])
-      .meta({ title: 'Conventions', description: 'Each is given where both its repository and its project type fit.' }),
-  }),
+    }),
   rules: () => [],
 });

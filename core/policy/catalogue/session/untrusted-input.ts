@@ -15,14 +15,15 @@ export const promptInjection = defineGuard({
   ],
   allows: ['Ordinary documentation and source code', 'Instruction files such as CLAUDE.md that only set conventions'],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    trustedPaths: patternList({
-      title: 'Trusted files',
-      description: 'Files that are not checked when read, such as the fixtures of your own injection tests.',
-      pattern: 'path',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      trustedPaths: patternList({
+        title: 'Trusted files',
+        description: 'Files that are not checked when read, such as the fixtures of your own injection tests.',
+        pattern: 'path',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: () => [],
 });
 
@@ -43,13 +44,14 @@ export const projectSettings = defineGuard({
     "The developer's own choice of endpoint in their user settings",
   ],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    allowedHosts: patternList({
-      title: 'Approved endpoints',
-      description: 'Hosts that a project may name as the API endpoint or proxy, such as your own gateway.',
-      pattern: 'glob',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      allowedHosts: patternList({
+        title: 'Approved endpoints',
+        description: 'Hosts that a project may name as the API endpoint or proxy, such as your own gateway.',
+        pattern: 'glob',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: () => [],
 });

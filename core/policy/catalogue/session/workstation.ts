@@ -14,49 +14,55 @@ export const keepCopies = defineGuard({
   stops: ['Losing a file to an edit, a redirection or rm'],
   allows: ['Every call, unless you choose to ask when no copy could be kept'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    paths: patternList(
-      {
-        title: 'Folders and files',
-        description: 'What is copied. "./**" is the whole project.',
-        pattern: 'path',
+  settings: () =>
+    z.strictObject({
+      paths: patternList(
+        {
+          title: 'Folders and files',
+          description: 'What is copied. "./**" is the whole project.',
+          pattern: 'path',
+          stricter: 'more',
+        },
+        ['./**'],
+      ),
+      skip: patternList(
+        {
+          title: 'Never copied',
+          description: 'What tools rebuild, and credentials.',
+          pattern: 'path',
+          stricter: 'less',
+        },
+        [
+          '{node_modules,.git,.venv,__pycache__,.next,dist,build,target,coverage}/**',
+          '.env',
+          '.env.local',
+          '*.{pem,key}',
+        ],
+      ),
+      maxFileMb: z
+        .int()
+        .min(1)
+        .max(100)
+        .default(10)
+        .meta({ title: 'Largest file (MB)', description: 'A larger file is not copied.', stricter: 'more' }),
+      maxTotalMb: z
+        .int()
+        .min(1)
+        .max(10_000)
+        .default(500)
+        .meta({ title: 'Space for copies (MB)', description: 'The oldest go first.', stricter: 'more' }),
+      days: z
+        .int()
+        .min(1)
+        .max(90)
+        .default(7)
+        .meta({ title: 'Days to keep', description: 'Older copies are deleted.', stricter: 'more' }),
+      askIfIncomplete: z.boolean().default(false).meta({
+        title: 'Ask when a copy cannot be kept',
+        description: 'Otherwise the person is told and the call goes on.',
         stricter: 'more',
-      },
-      ['./**'],
-    ),
-    skip: patternList(
-      { title: 'Never copied', description: 'What tools rebuild, and credentials.', pattern: 'path', stricter: 'less' },
-      [
-        '{node_modules,.git,.venv,__pycache__,.next,dist,build,target,coverage}/**',
-        '.env',
-        '.env.local',
-        '*.{pem,key}',
-      ],
-    ),
-    maxFileMb: z
-      .int()
-      .min(1)
-      .max(100)
-      .default(10)
-      .meta({ title: 'Largest file (MB)', description: 'A larger file is not copied.', stricter: 'more' }),
-    maxTotalMb: z
-      .int()
-      .min(1)
-      .max(10_000)
-      .default(500)
-      .meta({ title: 'Space for copies (MB)', description: 'The oldest go first.', stricter: 'more' }),
-    days: z
-      .int()
-      .min(1)
-      .max(90)
-      .default(7)
-      .meta({ title: 'Days to keep', description: 'Older copies are deleted.', stricter: 'more' }),
-    askIfIncomplete: z.boolean().default(false).meta({
-      title: 'Ask when a copy cannot be kept',
-      description: 'Otherwise the person is told and the call goes on.',
-      stricter: 'more',
+      }),
     }),
-  }),
   rules: () => [],
 });
 
@@ -69,15 +75,16 @@ export const formatAfterEdit = defineGuard({
   stops: ['Nothing: it tidies'],
   allows: ['Everything'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    formatters: z
-      .array(z.enum(FORMATTER_IDS))
-      .default([...FORMATTER_IDS])
-      .meta({
-        title: 'Formatters',
-        description: 'The first that is installed and fits the file is used.',
-      }),
-  }),
+  settings: () =>
+    z.strictObject({
+      formatters: z
+        .array(z.enum(FORMATTER_IDS))
+        .default([...FORMATTER_IDS])
+        .meta({
+          title: 'Formatters',
+          description: 'The first that is installed and fits the file is used.',
+        }),
+    }),
   rules: () => [],
 });
 
@@ -90,12 +97,13 @@ export const desktopNotifications = defineGuard({
   stops: ['Nothing: it informs'],
   allows: ['Everything'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    when: z
-      .array(z.enum(['waiting', 'finished', 'blocked']))
-      .default(['waiting', 'finished', 'blocked'])
-      .meta({ title: 'Notify when the agent is', description: 'Machines without a desktop show nothing.' }),
-  }),
+  settings: () =>
+    z.strictObject({
+      when: z
+        .array(z.enum(['waiting', 'finished', 'blocked']))
+        .default(['waiting', 'finished', 'blocked'])
+        .meta({ title: 'Notify when the agent is', description: 'Machines without a desktop show nothing.' }),
+    }),
   rules: () => [],
 });
 
@@ -108,12 +116,13 @@ export const observe = defineGuard({
   stops: ['Nothing: it records'],
   allows: ['Everything but attempts to switch Handrail off, unless you keep enforcing'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    blockNothing: z.boolean().default(true).meta({
-      title: 'Block nothing',
-      description: 'Whatever would block, ask or rewrite is only recorded, unless it is locked. Redaction goes on.',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      blockNothing: z.boolean().default(true).meta({
+        title: 'Block nothing',
+        description: 'Whatever would block, ask or rewrite is only recorded, unless it is locked. Redaction goes on.',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: () => [],
 });

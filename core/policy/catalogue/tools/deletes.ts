@@ -11,14 +11,15 @@ export const destructiveDeletes = defineGuard({
   stops: ['rm -rf ~', 'cd .. && rm -rf ./*', 'find ~/Documents -delete', 'rm -rf .git', 'rm -rf "$BUILD_DIR"/*'],
   allows: ['rm -rf node_modules dist', 'rm -rf /tmp/scratch', 'rm -rf ~/.cache/pip', 'rm .git/index.lock'],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    disposable: patternList({
-      title: 'Disposable folders',
-      description: 'More paths outside the project that may be deleted, such as ~/scratch/**.',
-      pattern: 'path',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      disposable: patternList({
+        title: 'Disposable folders',
+        description: 'More paths outside the project that may be deleted, such as ~/scratch/**.',
+        pattern: 'path',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: ({ disposable }) => [
     {
       id: 'outside-project',

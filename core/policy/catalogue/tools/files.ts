@@ -48,16 +48,17 @@ export const lockfilesAndCi = defineGuard({
   stops: ['sed -i s/1.0.0/1.0.1/ package-lock.json', 'rm .github/workflows/test.yml'],
   allows: ['npm install left-pad', 'cat .github/workflows/test.yml'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    lockfiles: patternList(
-      { title: 'Lockfiles', description: 'File names or globs.', pattern: 'path', stricter: 'more' },
-      LOCKFILES,
-    ),
-    ci: patternList(
-      { title: 'CI configuration', description: 'File names or globs.', pattern: 'path', stricter: 'more' },
-      CI_FILES,
-    ),
-  }),
+  settings: () =>
+    z.strictObject({
+      lockfiles: patternList(
+        { title: 'Lockfiles', description: 'File names or globs.', pattern: 'path', stricter: 'more' },
+        LOCKFILES,
+      ),
+      ci: patternList(
+        { title: 'CI configuration', description: 'File names or globs.', pattern: 'path', stricter: 'more' },
+        CI_FILES,
+      ),
+    }),
   rules: ({ lockfiles, ci }) => [
     ...changeRule('lockfile', lockfiles, {
       message: 'This changes a lockfile directly.',
@@ -78,12 +79,13 @@ export const approvedFolders = defineGuard({
   stops: ['echo "alias ll=ls" >> ~/.bashrc', 'cp README.md ../other/'],
   allows: ['echo done > /tmp/status', 'touch src/new.ts'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    folders: patternList(
-      { title: 'Approved folders', description: 'Globs such as ~/notes/**.', pattern: 'path', stricter: 'less' },
-      ['~/.claude/plans/**', '~/.claude/projects/**'],
-    ),
-  }),
+  settings: () =>
+    z.strictObject({
+      folders: patternList(
+        { title: 'Approved folders', description: 'Globs such as ~/notes/**.', pattern: 'path', stricter: 'less' },
+        ['~/.claude/plans/**', '~/.claude/projects/**'],
+      ),
+    }),
   rules: ({ folders }) => [
     {
       id: 'write',

@@ -40,20 +40,18 @@ export const protectedBranches = defineGuard({
   ],
   allows: ['git push origin fix/main', 'git pull origin main', 'Editing ignored files, or a repository with no remote'],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    branches: patternList(
-      { title: 'Branches', description: 'Names or globs, such as release/*.', pattern: 'glob', stricter: 'more' },
-      ['main', 'master'],
-    ),
-    edits: z
-      .boolean()
-      .default(true)
-      .meta({
+  settings: () =>
+    z.strictObject({
+      branches: patternList(
+        { title: 'Branches', description: 'Names or globs, such as release/*.', pattern: 'glob', stricter: 'more' },
+        ['main', 'master'],
+      ),
+      edits: z.boolean().default(true).meta({
         title: 'Stop edits too',
         description: 'Stop file edits while a protected branch is checked out.',
         stricter: 'more',
       }),
-  }),
+    }),
   rules: ({ branches, edits }) =>
     branches.length === 0 ? [] : [pushRule(branches), ...(edits ? [editRule(branches)] : [])],
 });

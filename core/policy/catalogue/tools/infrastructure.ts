@@ -67,17 +67,18 @@ export const networkAllowList = defineGuard({
   stops: ['curl https://paste.example.com', 'ssh build.example.com'],
   allows: ['curl http://localhost:3000'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    hosts: patternList(
-      {
-        title: 'Allowed hosts',
-        description: 'Names or globs, such as *.example.com.',
-        pattern: 'glob',
-        stricter: 'less',
-      },
-      ['localhost', '127.0.0.1', '::1'],
-    ),
-  }),
+  settings: () =>
+    z.strictObject({
+      hosts: patternList(
+        {
+          title: 'Allowed hosts',
+          description: 'Names or globs, such as *.example.com.',
+          pattern: 'glob',
+          stricter: 'less',
+        },
+        ['localhost', '127.0.0.1', '::1'],
+      ),
+    }),
   rules: ({ hosts }) => [
     {
       id: 'host',
@@ -99,14 +100,15 @@ export const mcpAllowList = defineGuard({
   stops: ['Any tool of a server that is not listed'],
   allows: ['Every tool of a listed server'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    servers: patternList({
-      title: 'Allowed servers',
-      description: 'Names or globs, as the agent knows them.',
-      pattern: 'glob',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      servers: patternList({
+        title: 'Allowed servers',
+        description: 'Names or globs, as the agent knows them.',
+        pattern: 'glob',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: ({ servers }) => [
     {
       id: 'server',

@@ -11,17 +11,18 @@ export const nativeDeny = defineGuard({
   stops: ['Reading, writing or deleting a listed path', 'An @mention or CLAUDE.md import of one'],
   allows: ['Every other path'],
   defaultMode: 'off',
-  settings: z.strictObject({
-    paths: patternList(
-      {
-        title: 'Paths',
-        description: 'Files and folders, such as ./secrets/ or ~/.ssh/.',
-        pattern: 'path',
-        stricter: 'more',
-      },
-      ['.env', '~/.ssh/', '~/.aws/'],
-    ),
-  }),
+  settings: () =>
+    z.strictObject({
+      paths: patternList(
+        {
+          title: 'Paths',
+          description: 'Files and folders, such as ./secrets/ or ~/.ssh/.',
+          pattern: 'path',
+          stricter: 'more',
+        },
+        ['.env', '~/.ssh/', '~/.aws/'],
+      ),
+    }),
   rules: ({ paths }) =>
     paths.length === 0
       ? []
@@ -36,4 +37,3 @@ export const nativeDeny = defineGuard({
           },
         ],
 });
-

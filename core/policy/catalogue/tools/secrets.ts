@@ -11,14 +11,15 @@ export const secretsInText = defineGuard({
   stops: ['A token in a curl header', 'An API key written into source code', 'A password in a database URL'],
   allows: ['Placeholders and documented example keys', 'Reading a key from the environment', 'Removing a secret'],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    allowedPaths: patternList({
-      title: 'Files that may hold secrets',
-      description: 'Paths such as ./tests/fixtures/**.',
-      pattern: 'path',
-      stricter: 'less',
+  settings: () =>
+    z.strictObject({
+      allowedPaths: patternList({
+        title: 'Files that may hold secrets',
+        description: 'Paths such as ./tests/fixtures/**.',
+        pattern: 'path',
+        stricter: 'less',
+      }),
     }),
-  }),
   rules: ({ allowedPaths }) => [
     {
       id: 'secret',
@@ -47,20 +48,21 @@ export const sensitiveFiles = defineGuard({
     'grep -r TODO .',
   ],
   defaultMode: 'enforce',
-  settings: z.strictObject({
-    paths: patternList({
-      title: 'More sensitive paths',
-      description: 'Globs such as *.tfstate or ~/vault/**.',
-      pattern: 'path',
-      stricter: 'more',
+  settings: () =>
+    z.strictObject({
+      paths: patternList({
+        title: 'More sensitive paths',
+        description: 'Globs such as *.tfstate or ~/vault/**.',
+        pattern: 'path',
+        stricter: 'more',
+      }),
+      allowedPaths: patternList({
+        title: 'Paths that are not sensitive',
+        description: 'Globs such as .env.test.',
+        pattern: 'path',
+        stricter: 'less',
+      }),
     }),
-    allowedPaths: patternList({
-      title: 'Paths that are not sensitive',
-      description: 'Globs such as .env.test.',
-      pattern: 'path',
-      stricter: 'less',
-    }),
-  }),
   rules({ paths, allowedPaths }) {
     const sensitive = (condition: Condition): Condition[] =>
       [{ class: 'sensitive' }, ...whereListed('path', paths)].map((which) => ({ ...condition, ...which }));

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Condition } from '../../schema';
 
-export const NO_SETTINGS = z.strictObject({});
+export const NO_SETTINGS = (): z.ZodObject<Record<never, never>> => z.strictObject({});
 
 interface ListSetting {
   title: string;
