@@ -2,7 +2,7 @@ import type { NextConfig } from 'next';
 
 const config: NextConfig = {
   output: 'standalone',
-  outputFileTracingRoot: import.meta.dirname,
+  outputFileTracingRoot: process.cwd(),
   outputFileTracingExcludes: { '*': ['node_modules/@img/**', 'node_modules/sharp/**'] },
   // Bundled like everything else, since a packed server cannot hold the links that external packages need.
   transpilePackages: ['pino'],

@@ -37,7 +37,7 @@ test('a password leads back to the wanted page, under a strict policy, until the
   expect(violations).toEqual([]);
 });
 
-test('an admin invites people from a file, and one of them joins and makes a token', async ({
+test('an admin invites people from a file, and one of them joins, makes a token and is offboarded', async ({
   page,
   pageAs,
   server,
@@ -77,6 +77,24 @@ test('an admin invites people from a file, and one of them joins and makes a tok
 
   await page.goto(link);
   await expect(page.getByRole('heading', { name: 'This link no longer works' })).toBeVisible();
+
+  await admin.goto('/settings/people?q=joiner-1');
+  const choose = async (action: string) => {
+    await admin.getByRole('button', { name: 'Actions for joiner-1@example.com' }).click();
+    await admin.getByRole('menuitem', { name: action }).click();
+  };
+  await choose('Edit role and teams');
+  await admin.getByRole('radio', { name: /^Auditor/ }).check();
+  await admin.getByRole('button', { name: 'Save' }).click();
+  await expect(admin.getByRole('cell', { name: 'Auditor' })).toBeVisible();
+  await choose('Offboard');
+  await admin.getByRole('button', { name: 'Offboard' }).click();
+  await expect(admin.getByRole('cell', { name: 'Offboarded', exact: true })).toBeVisible();
+  expect((await server.as(token).get('/me')).status).toBe(401);
+  await choose('Reinstate');
+  await admin.getByRole('button', { name: 'Reinstate' }).click();
+  await expect(admin.getByText('/setup?token=')).toBeVisible();
+
   await admin.goto('/settings/admin-log?q=joiner-1');
   await expect(admin.getByRole('listitem').filter({ hasText: 'person.accept-invitation' })).toBeVisible();
 });

@@ -1,8 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { connection } from '@/db/client';
+import { runMigrations } from '@/db/migrate';
 import { config } from '@/server/config/config';
 import { ENDPOINTS } from '@/server/http/registry';
 import { wakeJob } from '@/server/jobs/job';
 import { runJobs } from '@/server/jobs/runner';
+import { serve } from '@/server/startup/serve';
 import { type LocalServer, startLocalServer } from '../support/local-server';
 
 let server: LocalServer;
@@ -96,6 +99,12 @@ test('OpenAPI describes every route and its path parameters, and its references 
       reference,
     ).toBeDefined();
   }
+});
+
+test('a start is refused on a busy port, and on a database from a newer version', async () => {
+  await expect(serve(config())).rejects.toThrow(`Port ${config().port} is already in use`);
+  await connection().sql`insert into drizzle.__drizzle_migrations (hash, created_at) values ('future', 0)`;
+  await expect(runMigrations('db/migrations')).rejects.toThrow('newer version');
 });
 
 describe('jobs', () => {
