@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { asc, eq, inArray, sql } from 'drizzle-orm';
+import { DAY_MS } from '@/core/audit/time-range';
 import { withoutExamples } from '@/core/policy/examples';
 import type { Bundle, Delivery } from '@/core/protocol/bundle';
 import { type Db, db, type Tx } from '@/db/client';
@@ -10,9 +11,8 @@ import { activeGrants } from '@/server/exceptions/grants';
 import { currentSigner } from '@/server/keys/store';
 import { currentPolicy } from '@/server/policy/read';
 
-const DAY_MS = 86_400_000;
 const RENEW_AFTER_MS = DAY_MS;
-export const BUNDLE_LIFETIME_MS = 14 * DAY_MS;
+const BUNDLE_LIFETIME_MS = 14 * DAY_MS;
 
 export interface Position {
   epoch: number;

@@ -1,5 +1,6 @@
 import { and, desc, eq, gt, isNull, type SQL, sql } from 'drizzle-orm';
 import * as z from 'zod';
+import { DAY_MS } from '@/core/audit/time-range';
 import { HandrailError } from '@/core/errors';
 import type { Enrollment, EnrollRequest } from '@/core/protocol/device-api';
 import { formatEnrollmentToken, parseEnrollmentToken } from '@/core/protocol/enrollment-token';
@@ -64,7 +65,7 @@ export async function createToken(actor: Actor, input: z.infer<typeof newTokenSc
   authorise(actor, 'devices:manage');
   const { expiresInDays, ...settings } = input;
   const [id, secret] = [crypto.randomUUID(), newSecret()];
-  const expiresAt = new Date(Date.now() + expiresInDays * 86_400_000);
+  const expiresAt = new Date(Date.now() + expiresInDays * DAY_MS);
   return db().transaction(async (tx) => {
     await tx.insert(enrollmentTokens).values({
       ...settings,

@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import * as z from 'zod';
+import { DAY_MS } from '@/core/audit/time-range';
 import { HandrailError } from '@/core/errors';
 import { type ExceptionView, MAX_EMERGENCY_HOURS, MAX_EXCEPTION_DAYS } from '@/core/fleet/exceptions';
 import { type Db, db } from '@/db/client';
@@ -14,7 +15,6 @@ import { findException } from './read';
 import { pushChange, reportStep } from './report';
 import { requireExceptable } from './rules';
 
-const DAY_MS = 86_400_000;
 const LAPSES_AFTER_MS = 7 * DAY_MS;
 const MAX_PENDING_PER_PERSON = 100;
 const NOT_A_TIME = 'must be an ISO 8601 time with a zone, or milliseconds since 1970';

@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { db } from '@/db/client';
 import { devices } from '@/db/schema/devices';
 import { deliveries } from '@/db/schema/notifications';
@@ -28,6 +28,23 @@ const hostnames = async (query: string) =>
   (await server.api.get(`/devices?${query}`)).body.devices.map((device: any) => device.hostname);
 
 describe('bundles', () => {
+  test('the sweep delivers a change that nobody announced, and counts an open stream as contact', async ({
+    onTestFinished,
+  }) => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const device = await enrollDevice(server);
+    await device.sync();
+    const stream = await device.listen();
+    await age(device, { teamId: (await server.team('ops')).id, lastSeenAt: hoursAgo(8 * 24) });
+    vi.advanceTimersByTime(25_000);
+    vi.useRealTimers();
+    await expect
+      .poll(async () => [device.bundle.teams, (await view(device)).flags], POLL)
+      .toEqual([['ops'], ['behind']]);
+    stream.close();
+  });
+
   test('a publish goes down every open stream, and a late listener catches up', async () => {
     const [early, late] = [await enrollDevice(server), await enrollDevice(server)];
     const streams = [await early.listen()];

@@ -15,9 +15,19 @@ afterAll(() => server.stop());
 const keys = (...args: string[]) => serverCommand(server.env, 'keys', ...args);
 const file = (name: string) => join(server.dataDir, name);
 
+test.runIf(process.env.TEST_DATABASE_URL)('a change made by another process reaches an open stream', async () => {
+  const device = await enrollDevice(server);
+  const stream = await device.listen();
+  await keys('rotate-signing');
+  // Sooner than the sweep, which would also find it.
+  await expect.poll(() => device.keys.version, { timeout: 10_000 }).toBe(2);
+  stream.close();
+});
+
 test('the root goes offline and signs a new epoch elsewhere, and the device follows without enrolling again', async () => {
   const device = await enrollDevice(server);
-  await server.kill('SIGTERM');
+  const stream = await device.listen();
+  await Promise.all([server.kill('SIGTERM'), stream.ended]);
   const [root, change] = [file('root.json'), file('change.json')];
   const { fingerprint } = JSON.parse((await keys('generate-root', root, '--json')).stdout);
   expect(statSync(root).mode & 0o777).toBe(0o600);
