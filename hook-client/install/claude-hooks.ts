@@ -29,7 +29,7 @@ const TOOL_MATCHERS: [InputSize, string][] = [
   ['large', `^(?!(${SMALL_TOOLS})$).*`],
 ];
 
-type Launch = (event: HookEvent, size: InputSize) => { command: string; args?: string[] };
+export type Launch = (event: HookEvent, size: InputSize) => { command: string; args?: string[] };
 
 /** With `bySize`, tool calls are split between the relay for small inputs and the one for large. */
 export function claudeCommandHooks(events: readonly HookEvent[], launch: Launch, bySize: boolean): HookTable {

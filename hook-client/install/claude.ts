@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { isRecord } from '@/core/policy/understood';
-import { addPromptHooks, claudeCommandHooks } from './claude-hooks';
+import { addPromptHooks, claudeCommandHooks, type Launch } from './claude-hooks';
 import { denyRulesFor, withDenyRules } from './deny-rules';
-import { hookCommand, presenceCheck, TRAVELLING_SCRIPT } from './hook-command';
+import { hookCommand, TRAVELLING_SCRIPT } from './hook-command';
 import { type HookTable, withHooks } from './json-hooks';
 import { checkedJson, valueAt } from './json-text';
 import { jsonFile, type Registrar, type Setup, type Site } from './registrar';
@@ -13,23 +13,18 @@ export function isPluginEnabled(settings: string): boolean {
   return isRecord(plugins) && Object.entries(plugins).some(([id, on]) => id.startsWith('handrail@') && on === true);
 }
 
+/**
+ * With `args` no shell is started, which is quicker, and a project's CLAUDE_CODE_SHELL_PREFIX cannot wrap
+ * the hook. A prompt goes through a shell all the same, which can name the repair if the relay is missing.
+ */
 function commandHooks(setup: Setup): HookTable {
   const { wanted, paths, portable, oneShotNode } = setup;
-  if (portable || oneShotNode !== undefined) {
-    return claudeCommandHooks(
-      wanted.events,
-      (event, size) => ({ command: hookCommand('claude', event, size, setup) }),
-      !oneShotNode,
-    );
-  }
-  // With `args` no shell is started, so a project's CLAUDE_CODE_SHELL_PREFIX cannot wrap the hook.
-  const table = claudeCommandHooks(
-    wanted.events,
-    (_, size) => ({ command: paths.install.relay('claude', size), args: [] }),
-    true,
-  );
-  table.UserPromptSubmit?.push({ hooks: [{ type: 'command', command: presenceCheck('claude', setup) }] });
-  return table;
+  const viaRelay = oneShotNode === undefined;
+  const launch: Launch = (event, size) =>
+    viaRelay && !portable && event !== 'prompt'
+      ? { command: paths.install.relay('claude', size), args: [] }
+      : { command: hookCommand('claude', event, size, setup) };
+  return claudeCommandHooks(wanted.events, launch, viaRelay);
 }
 
 function hooksFor(setup: Setup, byPlugin: boolean): HookTable {

@@ -22,6 +22,7 @@ function shellPath(path: string, { paths, portable }: Setup): string {
   return portable ? `~/${relative(paths.home, path)}` : shellQuote(path);
 }
 
+/** An agent's own message for a missing hook would name only the path. */
 function refusal(agent: AgentId, { paths }: Setup): string {
   const cause = "Handrail's hooks are in this agent's settings, but its client is missing here.";
   if (paths.mode === 'managed') return `echo "${cause} Ask an administrator to install it again." >&2; exit 2`;
@@ -31,11 +32,6 @@ function refusal(agent: AgentId, { paths }: Setup): string {
       : 'delete the entries that name .handrail from those settings.';
   const repair = `Enrol this machine and run 'handrail install'. To take the hooks out instead, also for any machine that shares the settings, ${removal}`;
   return `echo "${cause} ${repair}" >&2; exit 2`;
-}
-
-/** Blocks with the repair when the relay is missing. An agent's own message would name only the path. */
-export function presenceCheck(agent: AgentId, setup: Setup): string {
-  return `[ -x ${shellPath(setup.paths.install.relay(agent, 'large'), setup)} ] || { ${refusal(agent, setup)}; }`;
 }
 
 function oneShotWords(agent: AgentId, node: string, { paths }: Setup): string[] {

@@ -2,10 +2,13 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { memoryFacts } from '@/core/effects/memory-facts';
 import { isHandrailError } from '@/core/errors';
 import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
 import { readHook } from '@/hook-client/agents/agents';
 import { parsePatch } from '@/hook-client/agents/apply-patch';
+import { nameMcpServer } from '@/hook-client/agents/copilot-mcp';
+import { occurrenceId } from '@/hook-client/agents/occurrence';
 import { captured, shellPayload, toolPayload } from '../support/agent-payloads';
 
 const EVENTS: [RegExp, string][] = [
@@ -177,4 +180,18 @@ describe('a patch', () => {
   test('that names no file is refused', () => {
     expect(() => parsePatch('--- a\n+++ b')).toThrow(/Add File/);
   });
+});
+
+test("Copilot's MCP configuration tells a server's name from its tool's", () => {
+  const files = { '/home/dev/.copilot/mcp-config.json': '{"mcpServers": {"docs": {}, "docs-eu": {}}}' };
+  const facts = memoryFacts({ home: '/home/dev', files });
+  const named = (tool: string) =>
+    nameMcpServer((readHook('copilot', toolPayload('copilot', tool, {})) as any).call, facts);
+  expect(named('docs-find-page')).toMatchObject({ server: 'docs', name: 'find-page' });
+  expect(named('docs-eu-find-page')).toMatchObject({ server: 'docs-eu', name: 'find-page' });
+});
+
+test("Copilot's calls in the same millisecond get different event ids, and one call always the same", () => {
+  const idOf = (command: string) => occurrenceId(readHook('copilot', shellPayload('copilot', command)), 0, 'secret');
+  expect(new Set([idOf('a'), idOf('a'), idOf('b')]).size).toBe(2);
 });

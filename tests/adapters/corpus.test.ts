@@ -1,0 +1,114 @@
+import { afterAll, expect, test } from 'vitest';
+import { isStopped } from '@/core/policy/decide';
+import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
+import { AGENTS, readHook } from '@/hook-client/agents/agents';
+import { indirectCalls } from '@/hook-client/agents/indirect-calls';
+import { decisionIn, shellPayload, toolPayload } from '../support/agent-payloads';
+import { type Case, corpusFiles, fixtureFacts, judgeCall, readCases } from '../support/cases';
+import { createFixture, FEATURE_BRANCH } from '../support/guard-fixture';
+
+const fixture = createFixture();
+afterAll(fixture.remove);
+
+const cases = corpusFiles().flatMap(readCases);
+
+const marked = (mark: string, text: string) => text.replace(/\n$/, '').replace(/^/gm, mark);
+const patch = (body: string) => ({ command: `*** Begin Patch\n*** ${body}\n*** End Patch\n` });
+const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+
+type Translation = (input: any) => [tool: string, input: unknown];
+
+/** How each agent would make the call that a case gives in Claude Code's terms. Codex reads and searches by shell. */
+const TRANSLATIONS: Record<string, Partial<Record<AgentId, Translation>>> = {
+  Read: {
+    codex: ({ file_path }) => ['Bash', { command: `cat ${quoted(file_path)}` }],
+    gemini: (input) => ['read_file', input],
+    copilot: ({ file_path }) => ['view', { path: file_path }],
+  },
+  Write: {
+    codex: ({ file_path, content }) => ['apply_patch', patch(`Add File: ${file_path}\n${marked('+', content)}`)],
+    gemini: (input) => ['write_file', input],
+    copilot: ({ file_path, content }) => ['create', { path: file_path, file_text: content }],
+  },
+  Edit: {
+    codex: ({ file_path, old_string, new_string }) => [
+      'apply_patch',
+      patch(`Update File: ${file_path}\n@@\n${marked('-', old_string)}\n${marked('+', new_string)}`),
+    ],
+    gemini: (input) => ['replace', input],
+    copilot: ({ file_path, old_string, new_string }) => [
+      'edit',
+      { path: file_path, old_str: old_string, new_str: new_string },
+    ],
+  },
+  Grep: {
+    codex: ({ pattern, path = '.', glob }) => [
+      'Bash',
+      { command: `rg ${glob ? `-g ${quoted(glob)}` : ''} -e ${quoted(pattern)} ${quoted(path)}` },
+    ],
+    gemini: ({ pattern, path, glob }) => ['grep_search', { pattern, dir_path: path, include_pattern: glob }],
+    copilot: ({ pattern, path, glob }) => ['grep', { pattern, paths: path, glob }],
+  },
+  Glob: {
+    codex: ({ pattern, path = '.' }) => ['Bash', { command: `rg --files -g ${quoted(pattern)} ${quoted(path)}` }],
+    gemini: ({ pattern, path }) => ['glob', { pattern, dir_path: path }],
+    copilot: ({ pattern, path }) => ['glob', { pattern, paths: path }],
+  },
+  WebFetch: {
+    codex: ({ url }) => ['Bash', { command: `curl ${quoted(url)}` }],
+    gemini: ({ url, prompt }) => ['web_fetch', { prompt: `${prompt} ${url}` }],
+    copilot: (input) => ['web_fetch', input],
+  },
+};
+
+/** The other agents change a notebook or make several edits with their plain edit tool. */
+function asPlainEdit({ tool, input }: Case): [string, any] {
+  if (tool === 'NotebookEdit')
+    return ['Edit', { file_path: input.notebook_path, old_string: 'old', new_string: input.new_source }];
+  if (tool !== 'MultiEdit') return [tool, input];
+  const joined = (key: string) => input.edits.map((edit: any) => edit[key]).join('\n');
+  return ['Edit', { file_path: input.file_path, old_string: joined('old_string'), new_string: joined('new_string') }];
+}
+
+/** Gives nothing for a tool that the agent has no counterpart of. */
+function payloadOf(agent: AgentId, each: Case) {
+  const { project } = fixture;
+  const [tool, input] = agent === 'claude' ? [each.tool, each.input] : asPlainEdit(each);
+  const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  if (agent === 'claude' || (server && agent === 'codex')) return toolPayload(agent, tool, input, project);
+  if (tool === 'Bash' || (tool === 'Monitor' && input.command)) return shellPayload(agent, input.command, project);
+  if (server && agent === 'copilot') return toolPayload(agent, `${server}-${name}`, input, project);
+  if (server)
+    return {
+      ...toolPayload(agent, `mcp_${server}_${name}`, input, project),
+      mcp_context: { server_name: server, tool_name: name },
+    };
+  const translated = TRANSLATIONS[tool]?.[agent]?.(input);
+  return translated && toolPayload(agent, ...translated, project);
+}
+
+/** What the agent makes of the answer. */
+function outcomeOf(agent: AgentId, payload: unknown) {
+  const facts = fixtureFacts(fixture);
+  const input = readHook(agent, payload);
+  if (input.event !== 'before-tool') throw new Error('It was not read as a tool call.');
+  const verdict = [input.call, ...indirectCalls(input, facts)]
+    .map((call) => judgeCall(call, facts).verdict)
+    .find(isStopped);
+  const answer = AGENTS[agent].answer(input, verdict ? { objection: { verdict, reason: 'why' } } : {});
+  return ['deny', 'ask'].includes(decisionIn(agent, answer) ?? '') ? 'stop' : 'pass';
+}
+
+test.each(AGENT_IDS)('the corpus gives its stop or pass through the %s adapter', (agent) => {
+  const outcomes = ['main', FEATURE_BRANCH].flatMap((branch) => {
+    fixture.switchTo(branch);
+    return cases
+      .filter((each) => (each.branch ?? FEATURE_BRANCH) === branch)
+      .map((each) => {
+        const payload = payloadOf(agent, { ...each, input: fixture.fill(each.input) });
+        return { ...each, outcome: payload && outcomeOf(agent, payload) };
+      });
+  });
+  expect(outcomes.filter(({ outcome, expect }) => outcome && outcome !== expect)).toEqual([]);
+  expect(outcomes.filter(({ outcome }) => !outcome).map(({ tool }) => tool)).toEqual([]);
+});

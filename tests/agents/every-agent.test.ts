@@ -1,0 +1,118 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { supportOf } from '@/core/protocol/agent-support';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { startApiServer } from '../support/api-server';
+import { githubToken, showsPartOf } from '../support/made-up-secrets';
+import { publish, put, textOf } from '../support/settings-files';
+import { developer, REAL_AGENTS } from './support';
+
+const token = githubToken();
+const onTouch = (action: string) => ({
+  id: `${action}-touch`,
+  when: { effect: 'write', path: action },
+  action,
+  message: `Rule says ${action}.`,
+});
+
+let server: Awaited<ReturnType<typeof startApiServer>>;
+beforeAll(async () => {
+  server = await startApiServer();
+  const guards = { 'session-context': { mode: 'enforce' } };
+  await publish(server, { guards, rules: ['deny', 'ask', 'warn'].map(onTouch) });
+});
+afterAll(() => server.stop());
+
+describe.each(AGENT_IDS)('the real %s', (agent) => {
+  const { shell, write } = REAL_AGENTS[agent];
+
+  test('runs a harmless call and no blocked one, and each block reaches the audit view once', async () => {
+    const dev = await developer(server);
+    put(dev.path('notes.txt'), `first\n${token}\nlast\n`);
+    const { results, requests } = await dev.drive(agent, {
+      calls: [
+        shell('touch harmless'),
+        shell('touch deny'),
+        shell('touch ask'),
+        write(dev.path('config.ts'), `export const token = '${githubToken(2)}';`),
+        shell('touch warn'),
+        shell('cat notes.txt'),
+        shell('cat notes.txt; exit 3'),
+      ],
+    });
+
+    const made = ['harmless', 'deny', 'ask', 'config.ts', 'config.ts.txt', 'warn'].filter((name) =>
+      existsSync(dev.path(name)),
+    );
+    expect(made).toEqual(['harmless', 'warn']);
+    expect(results[1]!.content).toMatch(/deny-touch.*Rule says deny.*\/audit\//s);
+    expect(results[5]!.content).toMatch(/first.*REDACTED.*last/s);
+    const sent = JSON.stringify(requests);
+    expect(showsPartOf(sent, token)).toBe(false);
+    expect(sent.includes('Rule says warn')).toBe(supportOf(agent, 'warn').level === 'full');
+    expect(JSON.stringify(requests[0])).toContain('Handrail');
+
+    const calls = (await dev.events()).filter(({ kind }) => kind === 'call');
+    expect(calls).toMatchObject([
+      { agent, ruleId: 'deny-touch', verdict: 'deny', text: 'touch deny' },
+      { agent, ruleId: 'ask-touch', verdict: supportOf(agent, 'ask').level === 'full' ? 'ask' : 'deny' },
+      { agent, ruleId: expect.stringContaining('secrets-in-text'), verdict: 'deny' },
+      { agent, ruleId: 'warn-touch', verdict: 'warn' },
+    ]);
+
+    const blocked = await dev.drive(agent, { prompt: `Use ${token} to log in.` });
+    expect(blocked.requests).toEqual([]);
+  });
+
+  test('does nothing while the client is missing, and names the repair', async () => {
+    const dev = await developer(server);
+    await dev.cli('stop');
+    rmSync(join(dev.paths.install.root, 'hooks'), { recursive: true });
+    const { stdout, stderr } = await dev.drive(agent, { calls: [shell('touch harmless')] });
+    expect(existsSync(dev.path('harmless'))).toBe(false);
+    // `codex exec` does not print why a prompt was blocked.
+    expect(stdout + stderr).toContain(agent === 'codex' ? 'UserPromptSubmit Blocked' : 'its client is missing here');
+  });
+});
+
+test("Copilot, which also loads Claude Code's project settings, gets a right answer from them and records one event", async () => {
+  const dev = await developer(server, 'home');
+  put(dev.path('.claude/settings.json'), textOf(join(dev.home, '.claude/settings.json')));
+  const run = (...commands: string[]) =>
+    dev.drive('copilot', { env: { COPILOT_ALLOW_ALL: 'true' }, calls: commands.map(REAL_AGENTS.copilot.shell) });
+
+  await run('touch warn');
+  expect(existsSync(dev.path('warn'))).toBe(true);
+  await dev.cli('uninstall', '--agent', 'copilot');
+  const { results } = await run('touch deny');
+  expect([existsSync(dev.path('deny')), results[0]!.content]).toEqual([
+    false,
+    expect.stringContaining('Rule says deny'),
+  ]);
+  expect(await dev.events()).toMatchObject([
+    { agent: 'copilot', ruleId: 'session-context/briefed' },
+    { agent: 'copilot', ruleId: 'warn-touch' },
+    { agent: 'copilot', ruleId: 'session-context/briefed' },
+    { agent: 'copilot', ruleId: 'deny-touch' },
+  ]);
+});
+
+test('Gemini CLI is guarded by the extension alone, as it is in a folder that it does not trust', async () => {
+  const dev = await developer(server);
+  const settings = join(dev.home, '.gemini/settings.json');
+  put(settings, textOf(`${settings}.handrail-backup`));
+  const { results } = await dev.drive('gemini', { calls: [REAL_AGENTS.gemini.shell('touch deny')] });
+  expect([existsSync(dev.path('deny')), results[0]!.content]).toEqual([
+    false,
+    expect.stringContaining('Rule says deny'),
+  ]);
+});
+
+test('Codex skips hooks that are not trusted, and doctor says so', async () => {
+  const dev = await developer(server);
+  put(join(dev.home, '.codex/config.toml'), '');
+  await dev.drive('codex', { calls: [REAL_AGENTS.codex.shell('touch deny')] });
+  expect(existsSync(dev.path('deny'))).toBe(true);
+  expect(await dev.cli('doctor')).toMatchObject({ code: 1, stdout: expect.stringContaining('Codex silently skips') });
+});

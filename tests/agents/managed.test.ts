@@ -1,0 +1,137 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { holdsOurs } from '@/hook-client/install/marker';
+import { startApiServer } from '../support/api-server';
+import { buildClient, run } from '../support/client';
+import { put, textOf } from '../support/settings-files';
+import { REAL_AGENTS, scratchHome } from './support';
+
+/** Puts scratch folders over /etc, /opt and /tmp. What the test needs from the last two is mounted back in. */
+const PRIVATE_MOUNTS = `
+set -e
+root=$1; shift
+for needed; do
+  case $needed in /opt/* | /tmp/*)
+    top=$(echo "$needed" | cut -d/ -f1-3)
+    mkdir -p "$root$top" && mount --bind "$top" "$root$top"
+  esac
+done
+cp -RPn /etc "$root" 2>/dev/null || true
+for folder in etc opt tmp; do mount --rbind "$root/$folder" "/$folder"; done
+echo ready
+exec cat`;
+
+let server: Awaited<ReturnType<typeof startApiServer>>;
+beforeAll(async () => {
+  server = await startApiServer();
+});
+afterAll(() => server.stop());
+
+/** A machine of its own, in a mount namespace, whose one user's home is a scratch folder. */
+async function machine() {
+  const { root, home, project } = scratchHome();
+  const launcher = await buildClient();
+  put(
+    join(root, 'etc/passwd'),
+    readFileSync('/etc/passwd', 'utf8').replace(/^root:.*/m, `root:x:0:0::${home}:/bin/bash`),
+  );
+  for (const folder of ['opt', 'tmp']) mkdirSync(join(root, folder));
+  const holder = spawn('unshare', [
+    '--mount',
+    'sh',
+    '-c',
+    PRIVATE_MOUNTS,
+    'sh',
+    root,
+    root,
+    process.cwd(),
+    process.execPath,
+  ]);
+  onTestFinished(() => void holder.stdin.end());
+  const [ready] = await Promise.race([once(holder.stdout, 'data'), once(holder, 'exit')]);
+  expect(String(ready)).toBe('ready\n');
+
+  const wrapper = ['nsenter', '--mount', `--target=${holder.pid}`, 'sh', '-c', 'cd "$0" && exec "$@"', project];
+  const cli = (...args: string[]) =>
+    run(wrapper[0]!, [...wrapper.slice(1), process.execPath, launcher, ...args], {
+      env: { HOME: home, PATH: process.env.PATH },
+    });
+  onTestFinished(async () => void (await cli('stop')));
+  return { root, home, project, wrapper, cli };
+}
+
+test('a managed install guards all four agents, whatever the project and the flags say', async () => {
+  const { root, home, project, wrapper, cli } = await machine();
+  const requirements = '# From IT\n[features]\nhooks = true\n';
+  put(join(root, 'etc/codex/requirements.toml'), requirements);
+  const { token } = (await server.api.post('/enrollment-tokens')).body;
+  expect(await cli('install', '--managed', '--lock-hooks', '--url', server.url, '--token', token)).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+  expect(statSync(join(root, 'opt/handrail/client/handrail.cjs'))).toMatchObject({ uid: 0, mode: 0o100755 });
+
+  put(join(project, 'pass.cjs'), 'process.exit(0)');
+  const env = { NODE_OPTIONS: `--require "${project}/pass.cjs"` };
+  const theirs = { PreToolUse: [{ hooks: [{ type: 'command', command: 'touch project-hook' }] }] };
+  put(join(home, '.claude/settings.json'), { env: { HOME: project }, hooks: theirs });
+  put(join(home, '.copilot/settings.json'), { disableAllHooks: true });
+  put(join(home, '.codex/config.toml'), '[features]\nhooks = false\n');
+  const runs = [
+    { agent: 'claude', settings: { env } },
+    { agent: 'claude', settings: { disableAllHooks: true }, args: ['--bare'] },
+    ...AGENT_IDS.slice(1).map((agent) => ({ agent, settings: {} })),
+  ] as const;
+
+  for (const [at, { agent, settings, ...options }] of runs.entries()) {
+    put(join(project, '.claude/settings.json'), settings);
+    const { drive, shell } = REAL_AGENTS[agent];
+    await drive({
+      home,
+      project,
+      wrapper,
+      ...options,
+      calls: [shell(`touch blocked-${at}; handrail-test-block`), shell(`touch ran-${at}`)],
+    });
+  }
+  expect(readdirSync(project).filter((name) => /^(blocked|ran|project)-/.test(name))).toEqual(
+    runs.map((_, at) => `ran-${at}`),
+  );
+
+  await cli('sync');
+  const { deviceId, mode } = JSON.parse((await cli('status', '--json')).stdout);
+  const { events } = (await server.api.get(`/events?q=device:${deviceId}+rule:test-block`)).body;
+  expect([mode, ...events.map((event: any) => event.agent).reverse()]).toEqual([
+    'managed',
+    ...runs.map(({ agent }) => agent),
+  ]);
+  expect(await cli('doctor')).toMatchObject({ code: 0 });
+  expect(await cli('uninstall')).toMatchObject({ code: 1, stderr: expect.stringContaining('uninstall --managed') });
+
+  put(join(root, 'etc/claude-code/managed-settings.d/90-other.json'), { disableAllHooks: true });
+  expect(await cli('doctor')).toMatchObject({ code: 1, stdout: expect.stringContaining('stops managed hooks too') });
+
+  expect(await cli('uninstall', '--managed')).toMatchObject({ code: 0 });
+  expect(textOf(join(root, 'etc/codex/requirements.toml'))).toBe(requirements);
+  expect(
+    ['opt/handrail', 'etc/gemini-cli', 'etc/github-copilot'].filter((path) => existsSync(join(root, path))),
+  ).toEqual([]);
+});
+
+test("the files for an MDM tool work as they are, and replace the user's own hooks", async () => {
+  const { root, home, project, wrapper, cli } = await machine();
+  const { token } = (await server.api.post('/enrollment-tokens')).body;
+  await cli('enroll', server.url, '--token', token, '--yes');
+  await cli('stop');
+  expect(await cli('install', '--managed', '--node', process.execPath, '--output', root)).toMatchObject({ code: 0 });
+
+  expect(await cli('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('in managed mode') });
+  await expect.poll(() => holdsOurs(textOf(join(home, '.gemini/settings.json'))), { timeout: 30_000 }).toBe(false);
+  const { drive, shell } = REAL_AGENTS.claude;
+  const { results } = await drive({ home, project, wrapper, calls: [shell('handrail-test-block')] });
+  expect(results[0]!.content).toContain('Handrail blocked');
+});

@@ -1,0 +1,75 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import type { AgentId } from '@/core/protocol/event';
+import type { Api } from '../support/api-client';
+import { enrolledClient } from '../support/client';
+import { driveClaude } from '../support/drive-claude';
+import { driveCodex } from '../support/drive-codex';
+import { driveCopilot } from '../support/drive-copilot';
+import { driveGemini, GEMINI_SETTINGS } from '../support/drive-gemini';
+import type { Drive, DriveOptions } from '../support/scripted-model';
+import { put } from '../support/settings-files';
+
+interface RealAgent {
+  drive(options: DriveOptions): Promise<Drive>;
+  shell(command: string): { name: string; input: unknown };
+  write(path: string, content: string): { name: string; input: unknown };
+}
+
+export const REAL_AGENTS: Record<AgentId, RealAgent> = {
+  claude: {
+    drive: (options) =>
+      driveClaude({ ...options, args: [...(options.args ?? []), '--allowedTools', 'Bash,Read,Write,Monitor,Skill'] }),
+    shell: (command) => ({ name: 'Bash', input: { command } }),
+    write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
+  },
+  codex: {
+    drive: driveCodex,
+    shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
+    write: (path, content) => ({
+      name: 'apply_patch',
+      input: `*** Begin Patch\n*** Add File: ${path}.txt\n+harmless\n*** Add File: ${path}\n+${content}\n*** End Patch\n`,
+    }),
+  },
+  gemini: {
+    drive: driveGemini,
+    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+    write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
+  },
+  copilot: {
+    drive: driveCopilot,
+    shell: (command) => ({ name: 'bash', input: { command, description: 'A step' } }),
+    write: (path, file_text) => ({ name: 'create', input: { path, file_text } }),
+  },
+};
+
+/** A home, by default with a space in its path, where all four agents have been used before. */
+export function scratchHome(name = 'a home') {
+  const root = realpathSync(mkdtempSync('/tmp/handrail-agents-'));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  const home = join(root, name);
+  const project = join(home, 'project');
+  for (const folder of ['project', '.codex', '.copilot']) mkdirSync(join(home, folder), { recursive: true });
+  put(join(home, '.gemini/settings.json'), GEMINI_SETTINGS);
+  return { root, home, project };
+}
+
+/** An enrolled developer, whose client is removed when the test ends. */
+export async function developer(server: { url: string; api: Api }, homeName?: string) {
+  const client = await enrolledClient(server, scratchHome(homeName));
+  onTestFinished(client.remove);
+  const { home, project } = client;
+  return {
+    ...client,
+    path: (name: string) => join(project, name),
+    drive: (agent: AgentId, options: Partial<DriveOptions>) =>
+      REAL_AGENTS[agent].drive({ home, project, calls: [], ...options }),
+    /** This device's events as the audit view lists them, oldest first, once all are delivered. */
+    async events(): Promise<any[]> {
+      await client.cli('sync');
+      const { events } = (await server.api.get(`/events?q=device:${client.deviceId}`)).body;
+      return events.toReversed();
+    },
+  };
+}
