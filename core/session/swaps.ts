@@ -1,7 +1,7 @@
 import type { Effect } from '@/core/effects/effect';
 import type { SwapId } from '@/core/policy/catalogue/session/steering';
 import { applyReplacements, type Replacement } from '@/core/protocol/redaction/replacements';
-import { segmentsOf, type Word } from './command-words';
+import { type Segment, segmentsOf, type Word } from './command-words';
 
 interface Swap {
   programs: string[];
@@ -61,10 +61,11 @@ const SWAPS: Record<SwapId, Swap> = {
 };
 
 /** Only a program that is spelled out in the command itself: text in quotes or a script is never edited. */
-function changesFor(swap: Swap, command: string, effect: Effect): Replacement[] {
+function changesFor(swap: Swap, segments: Segment[], effect: Effect): Replacement[] {
   const { program = '', span, subcommand: [name = ''] = [] } = effect;
   if (!span || !swap.programs.includes(program) || !swap.subcommands.includes(name)) return [];
-  for (const { words } of segmentsOf(command)) {
+  for (const { words } of segments) {
+    if ((words.at(-1)?.span[1] ?? 0) <= span[0]) continue;
     const own = words.filter((word) => word.span[0] >= span[0] && word.span[1] <= span[1]);
     const start = own.findIndex(({ text }) => text === program || text.endsWith(`/${program}`));
     const at = own.findIndex(({ text }, position) => position > start && text === name);
@@ -80,9 +81,10 @@ export function applySwaps(
   effects: Effect[],
   chosen: SwapId[],
 ): { command: string; applied: SwapId[] } {
+  const segments = segmentsOf(command);
   const runs = effects.filter(({ kind }) => kind === 'run');
   const changes = [...new Set(chosen)].flatMap((id) =>
-    runs.flatMap((effect) => changesFor(SWAPS[id], command, effect)).map((change) => ({ id, change })),
+    runs.flatMap((effect) => changesFor(SWAPS[id], segments, effect)).map((change) => ({ id, change })),
   );
   // A loop runs the same words several times.
   const distinct = new Map(changes.map(({ change }) => [change.start, change]));

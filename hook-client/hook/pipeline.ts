@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import type { Call } from '@/core/effects/call';
 import type { Facts } from '@/core/effects/facts';
-import { HandrailError, isHandrailError } from '@/core/errors';
+import { HandrailError } from '@/core/errors';
 import { isStopped, severityOf } from '@/core/policy/decide';
 import { explainDecision } from '@/core/policy/explain';
 import { type Judgement, judge } from '@/core/policy/judge';
@@ -21,6 +21,7 @@ import { mergeOutcomes, runSessionGuards } from '@/hook-client/session/run';
 import type { Paths } from '@/hook-client/state/paths';
 import type { LoadedPolicy } from '@/hook-client/state/policy-store';
 import { contextOf, fingerprintOf } from './context';
+import { describeFault } from './describe-fault';
 
 /** One run of a hook. The folders come from the agent's environment, never from the daemon's. */
 export interface HookRequest {
@@ -98,7 +99,7 @@ class HookRun {
       policy: this.loaded.policy,
       context: contextOf(this.loaded, call),
       facts: this.facts,
-      stateDir: this.runtime.paths.state,
+      paths: this.runtime.paths,
       record: (draft) => this.record(draft, call),
     };
   }
@@ -149,13 +150,6 @@ class HookRun {
     this.events.push(event);
     return `${loaded.serverUrl}/audit/${event.id}`;
   }
-}
-
-/** Another error's message may quote the call, so only its kind is told. */
-function describeFault(error: unknown): string {
-  if (isHandrailError(error)) return error.message;
-  const { name, code } = error as NodeJS.ErrnoException;
-  return `It failed with an unexpected error (${code ?? name}). Run "handrail doctor".`;
 }
 
 /** Blocks where something is still to come. Elsewhere the person is told, since blocking would undo nothing. */

@@ -9,6 +9,7 @@ import type { Judgement } from '@/core/policy/judge';
 import type { Action, Severity } from '@/core/policy/schema';
 import type { EventDraft } from '@/core/protocol/redact-call';
 import type { HookEvent, HookInput, Outcome } from '../agents/hook';
+import type { Paths } from '../state/paths';
 import type { Notes } from './notes';
 
 export interface SessionRequest {
@@ -16,8 +17,7 @@ export interface SessionRequest {
   policy: CompiledPolicy;
   context: Context;
   facts: Facts;
-  /** The client's private folder. */
-  stateDir: string;
+  paths: Paths;
   /** The rules' verdict, before a tool call. */
   judged?: Judgement;
   /** Spools an event and gives the link to it. */

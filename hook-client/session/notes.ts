@@ -1,12 +1,33 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent } from '../state/files';
+import { errorCode, readIfPresent } from '../state/files';
+import type { Paths } from '../state/paths';
+import { claimRunFolder } from '../state/run-folder';
 
 /** As long as Claude Code keeps a session that could be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** The folder that a session was started in. */
 export const PROJECT_NOTE = 'project';
+
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch (error) {
+    return errorCode(error) === 'ENOENT';
+  }
+}
 
 function fileName(id: string): string {
   return `_${id.replace(/[^\w-]/g, '_').slice(0, 120)}`;
@@ -17,17 +38,22 @@ function fileName(id: string): string {
  * them, and hooks that run at once never overwrite each other's.
  */
 export class Notes {
-  private readonly folder: string;
+  private chosenRoot: string | undefined;
 
   constructor(
-    private readonly root: string,
-    sessionId: string,
-  ) {
-    this.folder = join(root, fileName(sessionId));
+    private readonly paths: Paths,
+    private readonly sessionId: string,
+  ) {}
+
+  /** Where the home folder is read-only, notes go beside the FIFOs. */
+  private get root(): string {
+    const { state, sessions, run } = this.paths;
+    this.chosenRoot ??= !isWritable(state) && claimRunFolder(this.paths) ? join(run, 'sessions') : sessions;
+    return this.chosenRoot;
   }
 
-  static of(stateDir: string, sessionId: string): Notes {
-    return new Notes(join(stateDir, 'sessions'), sessionId);
+  private get folder(): string {
+    return join(this.root, fileName(this.sessionId));
   }
 
   /** Most look-ups find nothing, and asking first is far cheaper than a thrown error. */

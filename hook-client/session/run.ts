@@ -1,7 +1,7 @@
-import { messageOf } from '@/core/errors';
 import { redactText } from '@/core/protocol/redact-call';
 import { paragraphs } from '../agents/answer';
 import type { Outcome } from '../agents/hook';
+import { describeFault } from '../hook/describe-fault';
 import type { Automation, SessionRequest, Turn } from './automation';
 import { AUTOMATIONS } from './automations';
 import { turnsOf } from './turn';
@@ -22,9 +22,9 @@ export function mergeOutcomes(first: Outcome, second: Outcome): Outcome {
 
 /** One automation's fault is shown and recorded, and does not keep the others from running. */
 function faultOutcome({ guardId, blocksOnFault }: Automation, turn: Turn, error: unknown): Outcome {
-  const text = redactText(`The guard ${guardId} failed: ${messageOf(error)}`, turn.facts.home);
+  const text = redactText(`The guard ${guardId} did not run. ${describeFault(error)}`, turn.facts.home);
   turn.record({ kind: 'fault', verdict: 'log', severity: 'medium', matches: [], text, effects: [] });
-  const message = `Handrail: ${text}. Run "handrail doctor".`;
+  const message = `Handrail: ${text}`;
   const mustBlock = blocksOnFault?.includes(turn.input.event) && turn.enforces('fault', 'deny');
   return mustBlock ? { objection: { verdict: 'deny', reason: message } } : { notice: message };
 }

@@ -13,7 +13,7 @@ import { Notes } from './notes';
 /** Gives each guard its view of one hook event, or `undefined` where the guard is off or out of scope. */
 export function turnsOf(request: SessionRequest): (guardId: string, said: Outcome) => Turn | undefined {
   const { input, policy, facts } = request;
-  const notes = Notes.of(request.stateDir, input.sessionId);
+  const notes = new Notes(request.paths, input.sessionId);
   const place: Call = { kind: 'other', tool: '', input: {}, cwd: input.cwd || facts.startDir };
   const ownCall = 'call' in input ? input.call : place;
 

@@ -127,6 +127,11 @@ describe('the text of an event', () => {
     expect(write(madeUp('acme_{a30}')).marked).toBe('[REDACTED:credential]');
   });
 
+  it('shows no half of a key where a command past the limit is cut', () => {
+    const event = redact(`cat <<E\n${'a'.repeat(16_360)}\nE\nls ${githubToken()} ${'b'.repeat(600_000)}`);
+    expect(event.text).toBe('cat <<E\n[16360 characters]\nE\nls [600042 characters]');
+  });
+
   it('is cut to 2 KB around the match', () => {
     const filler = 'ls /home/dev/some/folder; '.repeat(400);
     const event = redact(`${filler}handrail-test-block; ${filler}`);

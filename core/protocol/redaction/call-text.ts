@@ -4,10 +4,12 @@ import type { Match } from '@/core/policy/decision';
 import { firstMatch } from '@/core/policy/regex';
 import { looksGenerated } from '@/core/secrets/randomness';
 import { redactionMarker, redactSecrets } from '@/core/secrets/redact';
+import { MAX_COMMAND_LENGTH } from '@/core/shell/limits';
 import { lengthNote } from './replacements';
 
 export const MAX_EXCERPT = 200;
 const MAX_FIELDS = 20;
+const OPENING_LENGTH = 16 * 1024;
 
 function sizeOf(value: unknown): string {
   return lengthNote(typeof value === 'string' ? value.length : (JSON.stringify(value) ?? '').length);
@@ -32,11 +34,18 @@ function describeFields(input: unknown): string {
   return `{${fields.map(([name, value]) => `${name.slice(0, 64)}: ${sizeOf(value)}`).join(', ')}}`;
 }
 
+/** A command past the limit must be answered quickly. It is cut between words, so that no half of a key is left. */
+function openingOf(command: string): string {
+  const opening = command.slice(0, OPENING_LENGTH);
+  const end = Math.max(0, opening.lastIndexOf(' '), opening.lastIndexOf('\n'));
+  return `${opening.slice(0, end)} ${lengthNote(command.length - end)}`;
+}
+
 /** A call in one line. Content is already gone from all but a shell command; credentials are not. */
 export function callText(call: Call): string {
   switch (call.kind) {
     case 'shell':
-      return call.command;
+      return call.command.length > MAX_COMMAND_LENGTH ? openingOf(call.command) : call.command;
     case 'read':
       return call.paths.join(' ');
     case 'search':

@@ -9,7 +9,7 @@ const OFFER_NOTE = 'format-offered';
 
 export const formatAfterEditAutomation = automate(formatAfterEdit, {
   on: {
-    async 'after-tool'({ input: { call, failed }, settings, facts, stateDir, notes, report }) {
+    async 'after-tool'({ input: { call, failed }, settings, facts, paths, notes, report }) {
       if (call.kind !== 'write' || failed) return undefined;
       const { formatterFor, runFormatter } = await import('../formatting/formatters');
       const { readAgreements } = await import('../formatting/agreements');
@@ -24,7 +24,7 @@ export const formatAfterEditAutomation = automate(formatAfterEdit, {
       const [first] = jobs;
       if (!first) return undefined;
 
-      const agreed = readAgreements(stateDir)[root];
+      const agreed = readAgreements(paths.state)[root];
       if (agreed === undefined && notes.get(OFFER_NOTE) === undefined) {
         notes.set(OFFER_NOTE, '');
         return {

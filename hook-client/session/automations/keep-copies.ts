@@ -4,13 +4,18 @@ import { automate } from '../automation';
 
 export const keepCopiesAutomation = automate(keepCopies, {
   on: {
+    async 'session-start'({ paths, settings, context }) {
+      await (await import('../copies/store')).pruneCopies(paths.state, settings, context.now);
+      return undefined;
+    },
+
     async 'before-tool'({
       input: { call },
       judged,
       said,
       settings,
       facts,
-      stateDir,
+      paths,
       context,
       analysis,
       report,
@@ -29,7 +34,7 @@ export const keepCopiesAutomation = automate(keepCopies, {
       }
 
       const { keepCopy } = await import('../copies/store');
-      const { kept, missed } = await keepCopy({ stateDir, files, limits: settings, now: context.now });
+      const { kept, missed } = await keepCopy({ stateDir: paths.state, files, limits: settings, now: context.now });
       if (kept > 0) report({ id: 'kept', action: 'log', text: `Copied ${plural(kept, 'file')} before`, call });
       if (missed.length === 0 && complete) return undefined;
 

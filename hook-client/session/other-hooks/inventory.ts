@@ -20,7 +20,7 @@ export function identify(hook: OtherHook, home: string): { name: string; hash: s
 
 /** What a check-in says about other hooks: the user's, and those of projects that agents worked in lately. */
 export function otherHooksInventory(paths: Paths): NonNullable<CheckIn['otherHooks']> {
-  const projects = [...new Set(Notes.of(paths.state, '').ofAllSessions(PROJECT_NOTE))].slice(0, MAX_PROJECTS);
+  const projects = [...new Set(new Notes(paths, '').ofAllSessions(PROJECT_NOTE))].slice(0, MAX_PROJECTS);
   const { hooks } = findOtherHooks({ paths, projects, env: {} as NodeJS.ProcessEnv });
   const distinct = new Map(
     hooks.map((hook) => identify(hook, paths.home)).map((item) => [item.name + item.hash, item]),
