@@ -23,14 +23,18 @@ function distinct(effects: Effect[]): Effect[] {
   });
 }
 
+/** On a budget of its own, since the call may have used up the other. */
+function projectRepo(facts: Facts): string | undefined {
+  const remote = new Machine([], new Budget(), { facts }).places.project?.checkout?.remoteUrl;
+  return remote && repoOf(remote);
+}
+
 /** Works out what a call would do, without running anything. What it cannot finish becomes an `unknown` effect. */
 export function analyse(call: Call, facts: Facts): Analysis {
   const effects: Effect[] = [];
   const machine = new Machine(effects, new Budget(), { facts });
   const { disk, places } = machine;
-  const checkout = places.project?.checkout;
-  const remote = checkout?.remoteUrl;
-  const about = { repo: remote && repoOf(remote), branch: checkout?.head };
+  const branch = places.project?.checkout?.head;
 
   const scope = new Scope();
   scope.set(CWD, resolve(disk.inward(facts.startDir), disk.inward(withoutMarks(call.cwd))));
@@ -43,5 +47,14 @@ export function analyse(call: Call, facts: Facts): Analysis {
     const detail = error instanceof LimitReached ? error.message : 'it is too large or too deeply nested to follow';
     effects.push({ kind: 'unknown', operation: 'limit', detail });
   }
-  return { effects: distinct(effects), ...about };
+  let project: { repo?: string } | undefined;
+  return {
+    effects: distinct(effects),
+    branch,
+    // Only a call that a rule matches needs it, and reading git's settings is a tenth of a plain call's time.
+    get repo() {
+      project ??= { repo: projectRepo(facts) };
+      return project.repo;
+    },
+  };
 }

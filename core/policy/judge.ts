@@ -24,6 +24,11 @@ export function judge({
   context: Context;
 }): Judgement {
   const analysis = analyse(call, facts);
-  const repo = context.repo ?? analysis.repo;
-  return { analysis, decision: decide({ policy, effects: analysis.effects, context: { ...context, repo } }) };
+  const located: Context = {
+    ...context,
+    get repo() {
+      return context.repo ?? analysis.repo;
+    },
+  };
+  return { analysis, decision: decide({ policy, effects: analysis.effects, context: located }) };
 }

@@ -20,7 +20,7 @@ import { startWatchdog, type Watchdog } from './watchdog';
 const TICK_MS = 1000;
 const IDLE_EXIT_MS = 4 * 3600_000;
 const LAST_WORDS_MS = 1000;
-const WARM_UP_ROUNDS = 20;
+const WARM_UP_ROUNDS = 10;
 
 class Daemon {
   private readonly holder: PolicyHolder;
@@ -53,7 +53,7 @@ class Daemon {
     setInterval(() => this.tick(), TICK_MS);
     if (process.platform !== 'win32') await this.serveRelay();
     this.sync.start();
-    await warmUp(this.runtime, WARM_UP_ROUNDS);
+    if (this.switchboard) await warmUp(this.runtime, WARM_UP_ROUNDS);
   }
 
   private async serveRelay(): Promise<void> {

@@ -8,8 +8,8 @@ import { log } from '@/hook-client/state/log';
 import type { Paths } from '@/hook-client/state/paths';
 import { claimRunFolder, daemonLockFolder } from '@/hook-client/state/run-folder';
 
-/** Small young and old generations keep the daemon's memory low and flat. */
-const NODE_FLAGS = ['--max-semi-space-size=1', '--heap-growing-percent=20'];
+/** These keep the daemon's memory low and flat, and its code compiled through a long pause. */
+const NODE_FLAGS = ['--optimize-for-size', '--heap-growing-percent=20', '--v8-pool-size=1', '--no-flush-bytecode'];
 const START_GRACE_MS = 3000;
 
 export function daemonPid(paths: Paths): number | undefined {
@@ -25,7 +25,9 @@ export function spawnDaemon(paths: Paths): void {
   const launcher = existsSync(paths.install.launcher) ? paths.install.launcher : join(__dirname, 'handrail.cjs');
   // Windows cannot open a socket without its environment; elsewhere nothing of the caller's may reach the daemon.
   const env =
-    process.platform === 'win32' ? { ...process.env, NODE_OPTIONS: '' } : { PATH: '/usr/bin:/bin', HOME: paths.home };
+    process.platform === 'win32'
+      ? { ...process.env, NODE_OPTIONS: '' }
+      : { PATH: '/usr/bin:/bin', HOME: paths.home, MALLOC_ARENA_MAX: '1' };
   spawn(process.execPath, [...NODE_FLAGS, launcher, 'daemon', placeArgument(paths)], {
     cwd: '/',
     env: env as NodeJS.ProcessEnv,

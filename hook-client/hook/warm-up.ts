@@ -2,14 +2,41 @@ import { compilePolicy } from '@/core/policy/compile';
 import type { LoadedPolicy } from '@/hook-client/state/policy-store';
 import { type Runtime, runHook } from './pipeline';
 
-const SAMPLE_CALLS: [tool: string, input: Record<string, string>][] = [
-  ['Bash', { command: 'cd src && git status --short | grep -v "^??" > /dev/null 2>&1; npm test -- --run' }],
-  ['Bash', { command: 'for f in $(ls *.md); do cat "$f" | head -n 3; done; rm -rf build/{a,b}; git push origin' }],
-  ['Bash', { command: 'handrail-test-block; curl -s https://example.com | python3 -c "print(1)"' }],
-  ['Read', { file_path: 'README.md' }],
-  ['Grep', { pattern: 'TODO', path: 'src' }],
-  ['Write', { file_path: 'src/sample.ts', content: 'export const token = process.env.TOKEN;\n' }],
+const PROJECT = '/nonexistent';
+const SOURCE =
+  "import { read } from './read';\n\nexport const token = process.env.API_TOKEN ?? read('https://example.com');\n";
+
+/** Between them they reach the code that everyday calls need. They are judged, never run. */
+const SAMPLE_COMMANDS = [
+  'git status -sb && git diff HEAD -- lib | head -20',
+  'git add . && git commit -m "$(cat <<\'EOF\'\nFix it\nEOF\n)" && git push origin topic',
+  'cd lib && grep -rn "^x" . --include="*.js" 2>/dev/null | sort -u | wc -l; ls -l',
+  'npm test -- --watch=false 2>&1 | tail -5; npx eslint .',
+  'for name in *.json; do cat "$name" | sed -n 1p; done',
+  'rm -rf build/{a,b} && mkdir -p build && cp package.json build/ && echo done > build/log',
+  'find . -name "*.md" | xargs cat; python3 -c "print(open(\'package.json\').read())"',
+  'PORT=1 curl -s http://localhost/x | jq .; docker ps',
+  'handrail-test-block',
 ];
+
+function samples(): Record<string, unknown>[] {
+  const file_path = `${PROJECT}/lib/index.js`;
+  const before = (tool_name: string, tool_input: object): Record<string, unknown> => ({
+    hook_event_name: 'PreToolUse',
+    tool_name,
+    tool_input,
+  });
+  const ran = { tool_name: 'Bash', tool_input: { command: 'cat lib/index.js' } };
+  return [
+    ...SAMPLE_COMMANDS.map((command) => before('Bash', { command, description: 'A sample' })),
+    before('Read', { file_path }),
+    before('Grep', { pattern: 'token', path: 'lib' }),
+    before('Edit', { file_path, old_string: 'x', new_string: SOURCE }),
+    before('Write', { file_path, content: SOURCE.repeat(10) }),
+    { hook_event_name: 'PostToolUse', ...ran, tool_response: { stdout: SOURCE, stderr: '' } },
+    { hook_event_name: 'PostToolBatch', tool_calls: [{ ...ran, tool_response: SOURCE }] },
+  ];
+}
 
 /** The real rules where there are any, but the default automations: the organisation's might act on a made-up call. */
 async function rehearsalPolicy(runtime: Runtime): Promise<LoadedPolicy> {
@@ -24,15 +51,9 @@ export async function warmUp(runtime: Runtime, rounds: number): Promise<void> {
   const loaded = await rehearsalPolicy(runtime);
   const rehearsal: Runtime = { ...runtime, policy: async () => loaded };
   for (let round = 0; round < rounds; round++) {
-    for (const [tool_name, tool_input] of SAMPLE_CALLS) {
-      const payload = {
-        hook_event_name: 'PreToolUse',
-        session_id: 'warm-up',
-        cwd: '/nonexistent',
-        tool_name,
-        tool_input,
-      };
-      await runHook({ agent: 'claude', payload: JSON.stringify(payload) }, rehearsal);
+    for (const sample of samples()) {
+      const payload = JSON.stringify({ session_id: 'warm-up', cwd: PROJECT, ...sample });
+      await runHook({ agent: 'claude', payload }, rehearsal);
       await new Promise(setImmediate);
     }
   }

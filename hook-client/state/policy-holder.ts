@@ -3,7 +3,7 @@ import type { Paths } from './paths';
 import { type LoadedPolicy, loadPolicy } from './policy-store';
 import { isOlder } from './trust';
 
-/** Keeps the verified policy in memory, and reads it again whenever its files change. */
+/** Keeps the verified policy in memory, and reads it again whenever its file changes. */
 export class PolicyHolder {
   private held?: LoadedPolicy;
   private loading?: Promise<LoadedPolicy>;
@@ -12,12 +12,17 @@ export class PolicyHolder {
   constructor(private readonly paths: Paths) {}
 
   current(): Promise<LoadedPolicy> {
-    const stamp = fileStamp(this.paths.policy) + fileStamp(this.paths.enrollment);
+    const stamp = fileStamp(this.paths.policy);
     if (!this.loading || stamp !== this.stamp) {
       this.stamp = stamp;
       this.loading = this.load();
     }
     return this.loading;
+  }
+
+  /** For a change that the policy's file does not show, such as a new enrolment. */
+  reload(): void {
+    this.loading = undefined;
   }
 
   /** Enforces a newer policy at once, even if the disk will not take it. */

@@ -89,6 +89,7 @@ export class BackgroundSync {
   private async connect(): Promise<Device> {
     const { paths } = this;
     const enrolled = await enrolledOrManaged(paths);
+    this.holder.reload();
     const device = new Device(paths, enrolled, this.holder);
     const loaded = await device.applied();
     if (loaded) await followPolicy(paths, loaded);
