@@ -118,7 +118,7 @@ export class Disk {
   }
 
   write(path: string, text: string): void {
-    this.budget.spend(text.length / 4096);
+    this.budget.spend(text.length / 256);
     this.written.set(path, text);
   }
 

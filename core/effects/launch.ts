@@ -2,6 +2,7 @@ import { BUILTINS } from '@/core/shell/builtins';
 import { type Frame, type Result, SILENT } from '@/core/shell/frame';
 import { DECODED, DOWNLOADED, derivedFrom, display, hasUnknown, hasWildcard, isKnown } from '@/core/shell/marks';
 import type { Machine } from './machine';
+import { Options } from './options';
 import { basename } from './path';
 import { Process, type Program } from './process';
 import { findProgram } from './programs/registry';
@@ -62,6 +63,25 @@ function resolveWord(word: string, frame: Frame, machine: Machine): string {
   return hasWildcard(word) && !hasUnknown(path) ? (matchesOf(path, machine.disk)[0] ?? word) : word;
 }
 
+function emitRun(name: string, known: Program | undefined, process: Process): void {
+  const { machine, frame, options, args } = process;
+  const [first = '', ...rest] = options.operands;
+  const inner = first && known?.syntaxOf ? new Options(rest, known.syntaxOf(first)) : undefined;
+  const words = inner ? [first, ...inner.operands] : options.operands;
+  const branch = machine.places.projectRootOf(frame.scope.cwd)?.checkout?.branches(frame.scope)[0];
+  machine.emit(
+    {
+      kind: 'run',
+      ...(isKnown(name) && { program: name }),
+      subcommand: words.slice(0, MAX_SUBCOMMAND_WORDS).map(display),
+      flags: [...options.flags, ...(inner?.flags ?? [])].map(display),
+      args: args.map(display),
+      ...(branch && { branch: display(branch) }),
+    },
+    frame,
+  );
+}
+
 export function launch([typed = '', ...args]: string[], frame: Frame, machine: Machine): Result {
   const word = resolveWord(typed, frame, machine);
   const name = programName(word, machine);
@@ -69,23 +89,14 @@ export function launch([typed = '', ...args]: string[], frame: Frame, machine: M
   const process = new Process(display(name), args, known ?? {}, frame, machine);
   if (reportForeignCode(word.charAt(0), process)) return SILENT;
 
-  const { flags, operands } = process.options;
-  machine.emit(
-    {
-      kind: 'run',
-      ...(isKnown(name) && { program: name }),
-      subcommand: operands.slice(0, MAX_SUBCOMMAND_WORDS).map(display),
-      flags: flags.map(display),
-      args: args.map(display),
-    },
-    frame,
-  );
+  machine.budget.spend((frame.stdin?.length ?? 0) / 512);
+  emitRun(name, known, process);
   if (BUILTINS.has(word)) return SILENT;
   for (const arg of args) machine.mentioned.add(basename(arg).replace(/\.(?:git|zip|tgz|tar(?:\.\w+)?)$/, ''));
 
   const fromFile = word.includes('/') || machine.disk.originOf(word) ? runExecutable(word, process) : undefined;
   if (fromFile !== undefined) return { out: fromFile };
-  const asksForHelp = known && flags.includes('--help');
+  const asksForHelp = known && process.options.has('--help');
   for (const command of asksForHelp ? [] : process.options.values(known?.commands ?? ''))
     process.shell(command, { typed: true });
   const out = asksForHelp ? undefined : (known ?? UNKNOWN).run?.(process);

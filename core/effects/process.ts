@@ -3,7 +3,7 @@ import { type Frame, nested } from '@/core/shell/frame';
 import { inShell, runText } from '@/core/shell/interpret';
 import { display, OPAQUE } from '@/core/shell/marks';
 import { ARGUMENTS, CWD, Scope } from '@/core/shell/scope';
-import { parseScript } from '@/core/shell/syntax';
+import { parses } from '@/core/shell/syntax';
 import { hostOf } from './address';
 import type { Effect } from './effect';
 import { type Actor, type Removal, readPath, removePath, type Writing, writePath } from './file-effects';
@@ -15,6 +15,8 @@ import type { Operation } from './vocabulary';
 export interface Program extends Syntax {
   /** Those of `values` whose value is a command line that the program runs. */
   commands?: string;
+  /** For a program whose own options end at its subcommand: how that subcommand reads the rest. */
+  syntaxOf?(subcommand: string): Syntax;
   // biome-ignore lint/suspicious/noConfusingVoidType: most programs have no output worth following.
   run?(process: Process): string | undefined | void;
 }
@@ -153,7 +155,7 @@ export class Process implements Actor {
 
   /** Runs text in a new shell, and gives its output. */
   shell(code: string, child: Child = {}): string {
-    if (child.typed && parseScript(code).errors?.length) return OPAQUE;
+    if (child.typed && !parses(code)) return OPAQUE;
     return this.start(child, (frame) => runText(this.machine.reveal(code), frame).out);
   }
 }

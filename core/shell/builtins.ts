@@ -5,6 +5,7 @@ import { derivedFrom, hasUnknown, OPAQUE, UNSET } from './marks';
 import { lookUp } from './parameters';
 import { echo, printf } from './printing';
 import { ARGUMENTS, CWD, type Scope } from './scope';
+import { parses } from './syntax';
 import { runTest } from './tests';
 
 type Builtin = (args: string[], frame: Frame) => Result;
@@ -145,7 +146,11 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
       if (handler && signal && handler !== '-' && !scope.traps.includes(handler))
         scope.traps = [...scope.traps, handler];
     }),
-    eval: (args, frame) => runText(frame.host.reveal(args.join(' ')), nested(frame)),
+    eval(args, frame) {
+      const text = frame.host.reveal(args.join(' '));
+      // What a script builds for `eval` is only known roughly, so a failure to parse says nothing about the script.
+      return frame.script && !parses(text) ? { out: OPAQUE } : runText(text, nested(frame));
+    },
     test: runTest,
     '[': (args, frame) => runTest(args.slice(0, -1), frame),
     true: () => ({ out: '', status: 'true' }),

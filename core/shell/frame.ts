@@ -34,6 +34,8 @@ export interface Frame {
   script?: 'on-disk' | 'written';
   /** The output only goes into the environment, as in `export $(cat .env)`. */
   loadsEnvironment?: boolean;
+  /** How many times this point is being run, once for each combination of values that variables may have. */
+  possibilities?: number;
   /** How many pipelines and background jobs enclose this point. */
   forks: number;
   /** The functions being run, each with the value of `forks` when it was called. */
@@ -62,7 +64,7 @@ export function located(frame: Frame, node: { pos: number; end: number }): Frame
 }
 
 export function forkOf({ host }: Frame, scope: Scope): Scope {
-  host.budget.spend(scope.size / 32);
+  host.budget.spend(scope.size / 64);
   return scope.fork();
 }
 

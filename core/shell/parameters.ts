@@ -105,7 +105,7 @@ function select(part: ParameterExpansionPart, frame: Frame): { values: Value; li
   if (index === undefined) return { values: values.slice(0, 1) };
   const element = /^-?\d+$/.test(index) ? values.at(Number(index)) : undefined;
   // An index that is not known may pick any element.
-  return { values: element === undefined ? values : [element] };
+  return { values: [element ?? values.join('\n')] };
 }
 
 export function expandParameter(part: ParameterExpansionPart, frame: Frame): Value {

@@ -1,13 +1,19 @@
 import { type Frame, forkOf, type Result } from './frame';
 import { OPAQUE } from './marks';
-import { ARGUMENTS, CWD, MACHINE, type Scope } from './scope';
+import { ARGUMENTS, CWD, MACHINE, type Scope, type Value } from './scope';
 
-const MAX_POSSIBILITIES = 16;
+const MAX_POSSIBILITIES = 12;
+const MAX_BLENDED_LENGTH = 512;
 
 function mentions(text: string, name: string): boolean {
   if (name === CWD) return true;
   if (name === ARGUMENTS) return /\$\{?[\d@*#]/.test(text);
   return !name.startsWith(MACHINE) && (text.includes(`$${name}`) || text.includes(`{${name}`));
+}
+
+/** One value for them all, with a line for each: a word with several lines is judged as a path on each. */
+function blend(name: string, values: Value[]): Value {
+  return name === CWD ? [OPAQUE] : [[OPAQUE, ...new Set(values.flat())].join('\n').slice(0, MAX_BLENDED_LENGTH)];
 }
 
 /** Runs `body` once for each combination of values that the folder, and the variables the node names, may have. */
@@ -17,15 +23,16 @@ export function forEachPossibility(
   body: (inner: Frame) => Result,
 ): Result {
   if (!frame.scope.hasAlternatives) return body(frame);
-  frame.host.budget.spend(frame.scope.size / 32);
+  frame.host.budget.spend(frame.scope.size / 256);
   const text = frame.source.slice(node.pos, node.end);
   const names = frame.scope.ambiguousNames().filter((name) => mentions(text, name));
   if (names.length === 0) return body(frame);
 
+  const outer = frame.possibilities ?? 1;
   let scopes = [frame.scope];
   for (const name of names) {
     const values = frame.scope.alternatives(name) ?? [];
-    const choices = scopes.length * values.length > MAX_POSSIBILITIES ? [[OPAQUE]] : values;
+    const choices = outer * scopes.length * values.length > MAX_POSSIBILITIES ? [blend(name, values)] : values;
     scopes = scopes.flatMap((scope) =>
       choices.map((value) => {
         const pinned = forkOf(frame, scope);
@@ -35,7 +42,7 @@ export function forEachPossibility(
     );
   }
   frame.host.budget.spend(scopes.length);
-  const results = scopes.map((scope) => body({ ...frame, scope }));
+  const results = scopes.map((scope) => body({ ...frame, scope, possibilities: outer * scopes.length }));
   frame.scope.become(scopes.reduce((all: Scope, scope) => all.merge(scope)));
   const statuses = new Set(results.map((result) => result.status));
   return {

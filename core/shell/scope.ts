@@ -68,7 +68,11 @@ export class Scope {
   }
 
   ambiguousNames(): string[] {
-    return [...this.variables].filter(([, values]) => values.length > 1).map(([name]) => name);
+    const names: string[] = [];
+    this.variables.forEach((values, name) => {
+      if (values.length > 1) names.push(name);
+    });
+    return names;
   }
 
   fork(): Scope {

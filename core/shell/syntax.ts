@@ -45,3 +45,5 @@ export function parseScript(text: string): ParsedScript {
   const retried = rewritten === text ? script : parse(rewritten);
   return retried.errors?.length ? script : retried;
 }
+
+export const parses = (text: string): boolean => !parseScript(text).errors?.length;

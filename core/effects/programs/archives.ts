@@ -3,7 +3,7 @@ import type { Family, Process, Program } from '../process';
 
 const TAR = {
   values:
-    '-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --strip-components --transform --to-command --use-compress-program',
+    '-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --strip-components --transform --to-command --use-compress-program --checkpoint-action',
   long: '--create --extract --list --remove-files --to-stdout',
 };
 
@@ -35,6 +35,7 @@ function modernArguments([first = '', ...rest]: string[]): string[] {
 function tar(started: Process): string | undefined {
   const process = started.with(modernArguments(started.args), TAR);
   const { options, operands } = process;
+  for (const action of options.values('--checkpoint-action')) if (action.startsWith('exec=')) process.shell(action.slice('exec='.length));
   const archive = options.value('-f --file') ?? '-';
   const folder = options.value('-C --directory') ?? '.';
   if (options.has('-c -r -u --create --append --update')) {
@@ -44,7 +45,10 @@ function tar(started: Process): string | undefined {
   }
   if (!options.has('-x --extract --get')) return undefined;
   const text = process.read(archive, 'use');
-  if (options.has('-O --to-stdout')) return operands.map((member) => process.read(member)).join('') + derivedFrom(text);
+  if (options.has('-O --to-stdout')) {
+    for (const member of operands) process.read(member);
+    return derivedFrom(text);
+  }
   unpack(process, text, folder, operands);
   return '';
 }

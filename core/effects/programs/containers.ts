@@ -14,6 +14,8 @@ const RUN: Syntax = {
 };
 const COMPOSE: Syntax = { values: '-f -p --file --project-name --project-directory --profile --env-file --progress --ansi', leading: true };
 
+const syntaxOf = (command: string): Syntax => (/^(?:run|exec)$/.test(command) ? RUN : { values: command === 'compose' ? COMPOSE.values : '' });
+
 function mountsOf(process: Process): Mount[] {
   const field = (spec: string, names: string): string => new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(spec)?.[1] ?? '';
   const pairs = [
@@ -60,6 +62,6 @@ function docker(process: Process): string | undefined {
 }
 
 export const CONTAINERS: Family = {
-  'docker podman nerdctl finch': { values: '-H -c -l --host --context --config --log-level', leading: true, run: docker },
-  'docker-compose podman-compose': { ...COMPOSE, run: compose },
+  'docker podman nerdctl finch': { values: '-H -c -l --host --context --config --log-level', leading: true, syntaxOf, run: docker },
+  'docker-compose podman-compose': { ...COMPOSE, syntaxOf, run: compose },
 };

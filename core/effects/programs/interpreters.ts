@@ -94,7 +94,7 @@ function runtime(process: Process): ReturnType<NonNullable<Program['run']>> {
 export const INTERPRETERS: Family = {
   'python pypy py ipython': { ...python, run: pythonOrModule },
   'node nodejs tsx ts-node zx vite-node': node,
-  'deno bun': { ...node, values: `${node.values} --cwd --filter`, run: runtime },
+  'deno bun': { ...node, values: `${node.values} --cwd --filter`, syntaxOf: () => ({}), run: runtime },
   perl: interpreter('perl', '-e -E', '-I', '-i -M -m -F -x -C'),
   'ruby jruby': interpreter('ruby', '-e', '-r -I -C', '-i -F'),
   php: interpreter('php', '-r', '-d -S -t'),

@@ -99,6 +99,7 @@ function manager(runs: string, publishes: string, values = ''): Program {
   const syntax = { values, leading: true };
   return {
     ...syntax,
+    syntaxOf: () => ({ values }),
     run(process) {
       const whole = process.with(process.args, { values });
       publish(whole, says(whole, publishes));
@@ -120,7 +121,7 @@ function manager(runs: string, publishes: string, values = ''): Program {
 const publisher = (pattern: string): Program => ({ run: (process) => publish(process, mentions(process, pattern)) });
 
 export const PACKAGES: Family = {
-  'npm pnpm yarn': { ...NODE, run: nodeManager },
+  'npm pnpm yarn': { ...NODE, syntaxOf: () => ({ values: NODE.values }), run: nodeManager },
   'npx pnpx bunx uvx': { values: `${NODE.values} --from --with --python`, leading: true, run: runPackage },
   corepack: { leading: true, run: (process) => process.exec(process.operands) },
   'run-s run-p npm-run-all': { run: (process) => void runScripts(process, process.operands.flatMap(withHooks), []) },

@@ -9,6 +9,9 @@ function shell(process: Process): string | undefined {
   const { options } = process;
   const operands = process.operands.filter((word, index) => index > 0 || !/^[-+]\w*$/.test(word));
   if (options.has('-n --version')) return undefined;
+  for (const file of [process.variable('BASH_ENV'), ...options.values('--rcfile --init-file')]) {
+    if (file) process.exec(['source', file], { env: ['BASH_ENV='] });
+  }
   const strict = options.has('-e') ? 'set -e\n' : '';
   if (options.has('-c --command')) return process.shell(strict + (operands[0] ?? ''), { args: operands.slice(1) });
 
