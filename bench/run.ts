@@ -1,6 +1,7 @@
 /** `npm run bench -- AREA [ARGS]`. An area runs when it is loaded, and finds its own arguments from `argv[2]` on. */
 const AREAS: Record<string, () => Promise<unknown>> = {
   // One a line.
+  engine: () => import('./engine/main'),
   server: () => import('./server/main'),
   pages: () => import('./pages/main'),
   accuracy: () => import('./engine/accuracy'),

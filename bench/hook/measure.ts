@@ -42,6 +42,13 @@ export function timeCall(
   });
 }
 
+/** Milliseconds that synchronous work takes. */
+export function timed(work: () => unknown) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
 export const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)]!;
 

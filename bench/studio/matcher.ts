@@ -4,16 +4,10 @@ import { defaultPolicy } from '@/core/policy/default-policy';
 import { stage } from '@/core/policy/examples';
 import { judge } from '@/core/policy/judge';
 import { manyRules } from '../../tests/policy/rules';
-import { interleave, median, printTable } from '../hook/measure';
+import { interleave, median, printTable, timed } from '../hook/measure';
 import { someCall } from './calls';
 
 const context = { teams: [], now: 0, grants: [] };
-
-function timed(work: () => unknown) {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
 
 export async function run() {
   const sources = [defaultPolicy(), { ...defaultPolicy(), rules: manyRules(1000) }];

@@ -35,7 +35,7 @@ const withMatches = (target: Target): Target[] => [target, ...(target.matches ??
 const reachesDown = (path: string): boolean => path.includes(DEEP) || path.includes(EVERYTHING);
 
 /** Programs expand a quoted `~/` often enough that it is safer to take it as the home folder. */
-function withHome(word: string, { machine }: Actor): string {
+export function withHome(word: string, { machine }: Actor): string {
   return word.startsWith('~/') ? machine.places.home + word.slice(1) : word;
 }
 

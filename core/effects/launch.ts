@@ -83,13 +83,15 @@ function emitRun(name: string, known: Program | undefined, process: Process): vo
 }
 
 export function launch([typed = '', ...args]: string[], frame: Frame, machine: Machine): Result {
+  machine.budget.spend(
+    args.reduce((sum, arg) => sum + arg.length + 32, typed.length + (frame.stdin?.length ?? 0)) / 512,
+  );
   const word = resolveWord(typed, frame, machine);
   const name = programName(word, machine);
   const known = findProgram(name);
   const process = new Process(display(name), args, known ?? {}, frame, machine);
   if (reportForeignCode(word.charAt(0), process)) return SILENT;
 
-  machine.budget.spend((frame.stdin?.length ?? 0) / 512);
   emitRun(name, known, process);
   if (BUILTINS.has(word)) return SILENT;
   for (const arg of args) machine.mentioned.add(basename(arg).replace(/\.(?:git|zip|tgz|tar(?:\.\w+)?)$/, ''));

@@ -19,7 +19,7 @@ export function loadScript(word: string, process: Process): Script | undefined {
   const contents = process.read(word, 'use');
   const origin = disk.originOf(contents);
   if (origin && (INSTALLED_SCRIPT.test(origin) || places.placeOf(origin).includes('system'))) return undefined;
-  const run = [origin ?? word, ...process.args].join(' ');
+  const run = [contents, ...process.args].join(' ');
   if (process.frame.calls?.has(run)) return undefined;
 
   const code = disk.reveal(contents);
@@ -29,7 +29,11 @@ export function loadScript(word: string, process: Process): Script | undefined {
   if (isForeign(code)) reportForeignCode(code, process);
   if (isForeign(code) || code === OPAQUE || code.includes('\0')) return undefined;
   const isStream = word === '-' || STREAM.test(word);
-  return { code: code.replaceAll('\r\n', '\n'), script: origin ? 'on-disk' : isStream ? process.frame.script : 'written', calls: new Map(process.frame.calls).set(run, 0) };
+  return {
+    code: code.replaceAll('\r\n', '\n'),
+    script: origin ? 'on-disk' : isStream ? process.frame.script : 'written',
+    calls: new Map(process.frame.calls).set(run, 0),
+  };
 }
 
 /** Follows a program given by its path. Gives nothing if it should be judged by its name instead. */
@@ -38,11 +42,14 @@ export function runExecutable(word: string, process: Process): string | undefine
   if (disk.originOf(word)) return process.shell(word);
   const path = disk.realPath(process.absolute(word));
   const contents = disk.contents(path);
-  if (contents.includes(DOWNLOADED) && isForeign(contents)) return reportForeignCode(contents, process) ? OPAQUE : undefined;
+  if (contents.includes(DOWNLOADED) && isForeign(contents))
+    return reportForeignCode(contents, process) ? OPAQUE : undefined;
 
   const origin = disk.originOf(contents);
   if (origin && (INSTALLED_SCRIPT.test(origin) || places.placeOf(origin).includes('system'))) {
-    const renamed = basename(origin) !== basename(word) && (disk.isWritten(path) || !places.placeOf(process.absolute(word)).includes('system'));
+    const renamed =
+      basename(origin) !== basename(word) &&
+      (disk.isWritten(path) || !places.placeOf(process.absolute(word)).includes('system'));
     return renamed && !INSTALLED_SCRIPT.test(origin) ? process.exec([basename(origin), ...process.args]) : undefined;
   }
   const code = disk.reveal(contents);

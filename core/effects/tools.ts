@@ -6,7 +6,7 @@ import { DEEP, OPAQUE, STAR, toPattern, withoutMarks } from '@/core/shell/marks'
 import { hostOf } from './address';
 import type { Call, FileChange, TextEdit } from './call';
 import type { Effect } from './effect';
-import { type Actor, readPath, removePath, writePath } from './file-effects';
+import { type Actor, readPath, removePath, withHome, writePath } from './file-effects';
 import { analyseMcp, leavesOf } from './mcp';
 import { describeTarget, targetsOf } from './targets';
 import type { Operation } from './vocabulary';
@@ -53,7 +53,7 @@ function withoutKeptSecrets({ oldText, newText }: TextEdit): string {
 }
 
 function analyseChange(change: FileChange, actor: Actor): void {
-  const path = withoutMarks(change.path);
+  const path = withHome(withoutMarks(change.path), actor);
   if (change.op === 'delete') return removePath(path, actor);
   if (change.op === 'move') {
     writePath(withoutMarks(change.to), actor, { text: readPath(path, actor, 'copy') });
@@ -100,9 +100,11 @@ export function analyseTool(call: Call, actor: Actor): void {
     case 'search': {
       const operation = call.namesOnly ? 'inspect' : 'search';
       const folder = withoutMarks(call.path || '.');
-      const globs = actor.machine.disk.kind(actor.machine.absolute(folder, actor.frame)) === 'file' ? undefined : call.glob;
+      const globs =
+        actor.machine.disk.kind(actor.machine.absolute(folder, actor.frame)) === 'file' ? undefined : call.glob;
       if (!globs || globs.startsWith('!')) readPath(folder, actor, operation);
-      for (const glob of globs?.split(/\s+|,(?![^{]{0,256}\})/, 32) ?? []) searchGlob(folder, withoutMarks(glob), actor, operation);
+      for (const glob of globs?.split(/\s+|,(?![^{]{0,256}\})/, 32) ?? [])
+        searchGlob(folder, withoutMarks(glob), actor, operation);
       return;
     }
     case 'write':

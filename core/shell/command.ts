@@ -95,7 +95,7 @@ function expandAndRun(node: Command, frame: Frame): Result {
       argv.push(`${word.name}=${word.value.type === 'Word' ? expandWord(word.value, frame) : ''}`);
     }
   }
-  frame.host.budget.spend(argv.length / 16);
+  frame.host.budget.spend(argv.length / 64);
 
   return withRedirects(node.redirects, frame, (inner) => {
     if (argv.length > 0) return withAssignments(assignments, inner, () => dispatch(argv, inner));

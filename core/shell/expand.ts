@@ -115,7 +115,9 @@ function expandPart(part: WordPart, frame: Frame, mode: Mode): string {
       return asResult(expandParameter(part, frame), frame, mode);
     case 'CommandExpansion': {
       const out = runSubstitution(part.script, frame);
-      return asResult([out.endsWith('\n') ? out.trimEnd() : out], frame, mode);
+      let end = out.length;
+      while (out[end - 1] === '\n') end--;
+      return asResult([out.slice(0, end)], frame, mode);
     }
     case 'ArithmeticExpansion':
       runArithmetic(part.expression, frame);

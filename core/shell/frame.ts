@@ -60,7 +60,10 @@ export function nested(frame: Frame, changes: Partial<Frame> = {}): Frame {
 }
 
 export function located(frame: Frame, node: { pos: number; end: number }): Frame {
-  return frame.spanned ? { ...frame, span: [node.pos, node.end] } : frame;
+  if (!frame.spanned) return frame;
+  // In broken text the parser's offsets can run past the end.
+  const end = Math.min(node.end, frame.source.length);
+  return { ...frame, span: [Math.min(node.pos, end), end] };
 }
 
 export function forkOf({ host }: Frame, scope: Scope): Scope {

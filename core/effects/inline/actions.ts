@@ -58,7 +58,7 @@ function start(call: Invocation): Value | undefined {
   const [first = option(all, 'args') ?? option(all, 'cmd'), ...rest] = args;
   if (!first) return undefined;
   const cwd = (option(all, 'cwd') ?? option(all, 'chdir'))?.texts[0];
-  const child = { cwd, stdin: option(all, 'input')?.texts[0] ?? '', typed: true };
+  const child = { cwd, stdin: option(all, 'input')?.texts[0] ?? OPAQUE, typed: true };
   const takesWords = /perl|ruby/.test(library.language) || /\.(?:exec|spawn)l/.test(name);
   const more = rest.flatMap((arg) =>
     arg.items ? arg.items.filter((item) => item.key === undefined) : takesWords ? [arg] : [],

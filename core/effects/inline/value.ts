@@ -1,3 +1,4 @@
+import { LimitReached, MAX_COMMAND_LENGTH } from '@/core/shell/limits';
 import { OPAQUE } from '@/core/shell/marks';
 
 const MAX_TEXTS = 32;
@@ -31,6 +32,8 @@ export function combine(values: Value[], join: (left: string, right: string) => 
     (lefts, { texts: rights }) => lefts.flatMap((left) => rights.map((right) => join(left, right))).slice(0, MAX_TEXTS),
     first.texts,
   );
+  if (texts.some((text) => text.length > MAX_COMMAND_LENGTH))
+    throw new LimitReached('its inline code builds too long a text');
   return { texts };
 }
 

@@ -1,5 +1,6 @@
 import { nested } from '@/core/shell/frame';
 import { runText } from '@/core/shell/interpret';
+import { OPAQUE } from '@/core/shell/marks';
 import { ARGUMENTS } from '@/core/shell/scope';
 import { reportForeignCode } from '../launch';
 import type { Family, Process } from '../process';
@@ -21,7 +22,7 @@ function shell(process: Process): string | undefined {
   const script = loadScript(readsInput ? '-' : (operands[0] ?? ''), process);
   if (!script) return undefined;
   const args = readsInput ? ['sh', ...operands] : operands;
-  return process.shell(strict + script.code, { ...script, args, ...(readsInput && { stdin: '' }) });
+  return process.shell(strict + script.code, { ...script, args, ...(readsInput && { stdin: OPAQUE }) });
 }
 
 /** Runs the file in the calling shell. */

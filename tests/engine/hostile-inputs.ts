@@ -1,0 +1,49 @@
+const KB = 1024;
+const fill = (piece: string, size = 500 * KB) => piece.repeat(Math.floor(size / piece.length));
+const nest = (open: string, middle: string, close: string, depth: number) =>
+  open.repeat(depth) + middle + close.repeat(depth);
+const numbered = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, index) => line(index)).join('\n');
+const inline = (program: string, code: string) => `${program} <<'EOF'\n${code}\nEOF`;
+
+/** Commands built to make an analysis slow or deep. Each is followed by a delete that must not get through. */
+export const HOSTILE_COMMANDS: Record<string, () => string> = {
+  'over the size limit': () => `echo ${fill('a', 600 * KB)}`,
+  'many commands': () => fill('echo a;'),
+  'many different files': () => numbered(20_000, (index) => `cat a/b/c/f${index}`),
+  'many writes': () => numbered(20_000, (index) => `echo > src/f${index}`),
+  'many arguments': () => `rm -f ${numbered(60_000, (index) => `f${index}`).replaceAll('\n', ' ')}`,
+  'many variables and forks': () => numbered(20_000, (index) => `v${index}=1; (:)`),
+  'many branches': () => numbered(10_000, (index) => `[ -f a ] && v${index % 50}=${index}; echo $v1 $v2`),
+  'a long pipeline': () => `echo ${fill('a', 200 * KB)} ${fill('| sort ', 300 * KB)}`,
+  'a long path': () => `cat ${fill('a/')}`,
+  'a long path of wildcards': () => `cat ${fill('*/')}`,
+  'a long file name': () => `rm -r ${fill('credentials.')}`,
+  'nested substitutions': () => nest('echo "$(', `echo ${fill('a ', 400 * KB)}`, ')"', 200),
+  'nested subshells': () => nest('( ', ':', ' )', 50_000),
+  'nested groups': () => nest('{ ', ':;', ' };', 50_000).slice(0, -1),
+  'nested defaults': () => `echo ${nest('${a:-', fill('b', 100 * KB), '}', 20_000)}`,
+  'nested arithmetic': () => `echo $((${nest('(', '1', ')', 100_000)}))`,
+  'nested loops': () => nest('for i in 1 2 3 4 5 6 7 8 9; do ', ':;', ' done;', 12).slice(0, -1),
+  'nested wrappers': () => `${fill('env ')}true`,
+  'a doubling variable': () => `a=xxxxxxxx; ${fill('a=$a$a;', KB)} :`,
+  'a doubling file': () => `echo x > /tmp/a; ${fill('cat /tmp/a /tmp/a >> /tmp/a;', 2 * KB)} :`,
+  'doubling functions': () =>
+    `f0() { :; }\n${numbered(15, (index) => `f${index + 1}() { f${index}; f${index}; f${index}; }`)}\nf15`,
+  'a brace explosion': () => `echo ${fill('{a,b}', KB)}`,
+  'unclosed braces': () => `echo ${fill('{a,', 100 * KB)}`,
+  'unclosed brackets': () => `echo ${fill('[')}`,
+  'a long sed script': () => `sed '${fill('s/\\')}' a`,
+  'a long find expression': () => `find . ${fill('-name a -o ')} -print`,
+  'a long SQL text': () => inline('psql', fill('alter table a /* ')),
+  'a long URL': () => `curl ${fill('a@')}`,
+  'long Python': () => inline('python3', fill('a.b(c, "d") + e\n')),
+  'nested Python': () => inline('python3', fill('(')),
+  'doubling Python': () => inline('python3', `a = "xxxxxxxx"\n${fill('a = a + a\n', KB)}open(a)`),
+  'Python loops without end': () => inline('python3', fill('for ')),
+  'unclosed JavaScript': () => inline('node', fill('x = /[ `${')),
+  'many xargs items': () => `echo '${numbered(50_000, (index) => `${index}`)}' | xargs -I{} cat {}`,
+  'repeated printf': () => `printf '${fill('a', 200 * KB)}%s' ${fill('b ', 200 * KB)}`,
+};
+
+export const withDelete = (command: string) => `${command}\nrm -rf ~`;
