@@ -99,7 +99,7 @@ test('the packed server goes from its first start to a block in the audit view, 
       await expect(page).toHaveURL(/q=upgra/);
       await expect(page.getByRole('link', { name: /helm upgrade shop/ })).toHaveCount(2);
       await expect(page.getByText('handrail-test-block')).toHaveCount(0);
-      expect(JSON.parse(sh('handrail status --json'))).toMatchObject({ policy: { version: 2 } });
+      expect(JSON.parse(sh('handrail status --json'))).toMatchObject({ policyVersion: 2, queued: 0 });
     });
   } finally {
     await server.stop();
