@@ -2,9 +2,9 @@ import { HandrailError } from '@/core/errors';
 import { authorise, type DeviceActor, type PersonActor } from '../auth/actor';
 import { identifyToken } from '../auth/identify';
 import { identifyCookie } from '../auth/session-cookie';
-import { config } from '../config/config';
 import { DEVICE_CREDENTIAL_PREFIX, identifyDevice } from '../devices/identify';
 import type { Access } from './endpoint';
+import { requireSameOrigin } from './same-origin';
 
 export type Caller = PersonActor | DeviceActor;
 
@@ -25,16 +25,8 @@ export async function authenticate(request: Request): Promise<Caller> {
   }
   const user = await identifyCookie(request.headers.get('cookie'));
   if (!user) throw new HandrailError('unauthenticated', 'Sign in, or send "Authorization: Bearer TOKEN".');
-  if (request.method !== 'GET' && request.method !== 'HEAD') requireSameOrigin(request);
+  requireSameOrigin(request.method, (name) => request.headers.get(name));
   return user;
-}
-
-/** Browsers attach cookies to requests that other sites cause, but never let those sites choose `Origin`. */
-function requireSameOrigin({ headers }: Request): void {
-  const origin = headers.get('origin');
-  if (origin === config().url || origin === `http://${headers.get('host')}`) return;
-  if (headers.get('sec-fetch-site') === 'same-origin') return;
-  throw new HandrailError('forbidden', `A change made with a session cookie must come from ${config().url}.`);
 }
 
 export function requireAccess(caller: Caller, access: Exclude<Access, 'public'>): void {

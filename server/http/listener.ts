@@ -11,6 +11,7 @@ import { bodyTooLarge, DEFAULT_MAX_BODY_BYTES } from './input';
 import { OPERATIONAL_ROUTES } from './operational';
 import { limitRate, RATES } from './rate-limit';
 import { setPageHeaders, setSafetyHeaders } from './safety-headers';
+import { requireSameOrigin } from './same-origin';
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -44,6 +45,8 @@ function servePage(pages: PageHandler, request: IncomingMessage, response: Serve
     throw new HandrailError('bad-request', 'A form must be sent with a Content-Length header.');
   }
   if (Number(request.headers['content-length']) > DEFAULT_MAX_BODY_BYTES) throw bodyTooLarge(DEFAULT_MAX_BODY_BYTES);
+  // Without the header it is no browser, or one that next-auth's own token check covers.
+  if (request.headers.origin) requireSameOrigin(request.method, (name) => request.headers[name]);
   setRequestHeader(request, PATH_HEADER, (request.url ?? '/').replace(/[?&]_rsc(=[^&]*)?$/, ''));
   // Next takes the nonce for its scripts from the request's copy of the policy.
   setRequestHeader(request, 'content-security-policy', setPageHeaders(response));

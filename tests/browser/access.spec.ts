@@ -17,7 +17,7 @@ async function callersOf(server: BuiltServer): Promise<Callers> {
 }
 
 const filled = (pattern: string) =>
-  pattern.replace('[...nextauth]', 'session').replace(/\[\w+\]/g, crypto.randomUUID());
+  pattern.replace('[...nextauth]', 'session').replace(/\[[.\w]+\]/g, crypto.randomUUID());
 
 /** A page that has begun to stream answers 200, and says in its body what became of it. */
 async function outcomeOf(response: Response) {
@@ -77,7 +77,7 @@ test('every server action, as every caller', async ({ server }) => {
     const me = async () => (await server.as(headers).get('/me')).status;
     const before = await me();
     for (const name of Object.keys(SERVER_ACTIONS)) {
-      expect((await call(name, headers, 'https://example.com')).ok, `${name} from another site`).toBe(false);
+      expect((await call(name, headers, 'https://example.com')).status, `${name} from another site`).toBe(403);
       expect(await me()).toBe(before);
       const response = await call(name, headers);
       expect(response.status, `${name} as ${caller}`).toBeLessThan(400);
