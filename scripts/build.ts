@@ -31,7 +31,7 @@ const TARGETS: Target[] = [
   { name: 'server', sources: ['core', 'db', 'server'], output: 'dist/server/main.js', build: buildServer },
   {
     name: 'dashboard',
-    sources: ['app', 'components', 'core', 'db', 'server', 'next.config.ts'],
+    sources: ['app', 'components', 'core', 'db', 'server', 'next.config.ts', 'instrumentation-client.ts'],
     output: 'dist/web/.next/BUILD_ID',
     build: buildDashboard,
   },

@@ -41,7 +41,7 @@ function describeValue(value: unknown): string {
   const items = listOf(value).map((item) =>
     typeof item === 'object' ? toYaml(item).trim().replaceAll('\n', '; ') : String(item),
   );
-  return items.join(', ') || 'none';
+  return items.join(', ');
 }
 
 export function EffectiveView({ guards, rules }: EffectivePolicy): ReactNode {
@@ -54,11 +54,13 @@ export function EffectiveView({ guards, rules }: EffectivePolicy): ReactNode {
             return (
               <Entry key={id} title={guard?.title ?? id} mode={mode} scope={scope}>
                 {guard?.description}
-                {Object.entries(guard ? settingsOf(guard) : {}).map(([key, { title = key }]) => (
-                  <p key={key} className="text-xs">
-                    {title}: <span className="text-fg">{describeValue(settings[key])}</span>
-                  </p>
-                ))}
+                {Object.entries(guard ? settingsOf(guard) : {})
+                  .filter(([key]) => listOf(settings[key]).length > 0)
+                  .map(([key, { title = key }]) => (
+                    <p key={key} className="text-xs">
+                      {title}: <span className="text-fg">{describeValue(settings[key])}</span>
+                    </p>
+                  ))}
               </Entry>
             );
           })}

@@ -26,7 +26,8 @@ export const AUTOMATION_NEEDS: Record<string, Ability[]> = {
 export function needsOfRule({ action, when }: Rule): Ability[] {
   // A condition that names a program or a trait is about a command, not about the agent's own web tools.
   const coversWebTools = listOf(when).some(
-    ({ effect, host, program, trait }) => (host !== undefined || listOf(effect).includes('network')) && !program && !trait,
+    ({ effect, host, program, trait }) =>
+      (host !== undefined || listOf(effect).includes('network')) && !program && !trait,
   );
   return coversWebTools ? [BY_ACTION[action], 'fetch'] : [BY_ACTION[action]];
 }

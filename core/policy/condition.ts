@@ -59,9 +59,20 @@ function compileSubcommand(pattern: string): EffectTest {
     subcommand.length >= tests.length && tests.every((test, index) => test(subcommand[index] as string));
 }
 
-export function compileGroup(field: Field, patterns: string[]): EffectTest {
+/** The value in `--context=prod` counts as an argument, just as it does in `--context prod`. */
+export function attachedValues(args: string[]): string[] {
+  return args.filter((arg) => arg.startsWith('-') && arg.includes('=')).map((arg) => arg.slice(arg.indexOf('=') + 1));
+}
+
+function compileArgs(patterns: string[]): EffectTest {
+  const test = compileGlobs(patterns, true);
+  return ({ args = [] }) => args.some(test) || attachedValues(args).some(test);
+}
+
+function compileGroup(field: Field, patterns: string[]): EffectTest {
   if (field === 'path') return anyTest<Effect>(patterns.map(compilePathGlob));
   if (field === 'subcommand') return anyTest(patterns.map(compileSubcommand));
+  if (field === 'args') return compileArgs(patterns);
   const test =
     field === 'content' ? anyTest(patterns.map(compileRegex)) : compileGlobs(patterns, !CASE_SENSITIVE.has(field));
   const key = EFFECT_KEY[field];

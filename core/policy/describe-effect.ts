@@ -12,6 +12,17 @@ const SYSTEM_ACTS: Record<Operation<'system'>, string> = {
   'hooks-off': 'start an agent with its hooks off',
 };
 
+const GIT_ACTS: Record<Operation<'git'>, string> = {
+  push: 'push',
+  commit: 'commit',
+  discard: 'discard uncommitted changes',
+  clean: 'delete untracked files',
+  'drop-stash': 'delete stashed work',
+  'delete-branch': 'delete or reset a branch',
+  'rewrite-history': 'rewrite history',
+  'skip-hooks': 'skip git hooks',
+};
+
 function subjectOf(effect: Effect): (string | undefined)[] {
   const path = effect.projectPath && effect.projectPath !== '.' ? effect.projectPath : effect.path;
   switch (effect.kind) {
@@ -24,9 +35,12 @@ function subjectOf(effect: Effect): (string | undefined)[] {
     case 'network':
       return ['connect to', effect.host ?? 'an unknown host'];
     case 'git':
-      return ['git', effect.operation, effect.branch && `on ${effect.branch}`];
+      return [
+        GIT_ACTS[effect.operation as Operation<'git'>] ?? 'use git',
+        effect.branch && `${effect.operation === 'push' ? 'to' : 'on'} ${effect.branch}`,
+      ];
     case 'data':
-      return [effect.operation ?? 'change data', effect.program && `with ${effect.program}`];
+      return [effect.operation ?? 'change', 'data or infrastructure', effect.program && `with ${effect.program}`];
     case 'system':
       return [SYSTEM_ACTS[effect.operation as Operation<'system'>] ?? 'change the machine'];
     case 'secret':

@@ -11,7 +11,7 @@ export const CALL_KINDS = ['command', 'read', 'write', 'fetch', 'mcp'] as const;
 export type CallKind = (typeof CALL_KINDS)[number];
 
 export const EXAMPLE_BRANCH = 'feature/example';
-export const EXAMPLE_REPO = 'git.example.com/acme/shop';
+export const EXAMPLE_REPO = 'example.com/shop/web';
 
 export function spellOut(example: Example): CallExample {
   return typeof example === 'string' ? { command: example } : example;

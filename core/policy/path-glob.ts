@@ -5,6 +5,11 @@ export type Place = Pick<Effect, 'path' | 'projectPath'>;
 
 const FROM_THE_TOP = /^(\/|~(\/|$)|[a-z]:\/|\*\*(\/|$))/;
 
+/** macOS spells an accented letter as two characters, and a keyboard as one. */
+export function foldPath(path: string): string {
+  return path.toLowerCase().normalize();
+}
+
 function namesOf(path: string): string[] {
   const names = path.split('/').filter((name) => name !== '' && name !== '.');
   return path.startsWith('/') ? ['/', ...names] : names;
@@ -14,7 +19,7 @@ function namesOf(path: string): string[] {
 function compileNames(pattern: string[]): (path: string) => boolean {
   const tests = pattern.map((name): TextTest | undefined => (name === '**' ? undefined : compileWildcards(name)));
   return (path) => {
-    const names = namesOf(path.toLowerCase());
+    const names = namesOf(foldPath(path));
     let [step, at, starStep, starAt] = [0, 0, -1, 0];
     while (at < names.length) {
       if (pattern[step] === '**') [starStep, starAt] = [step++, at];
@@ -53,5 +58,5 @@ function compileOne(pattern: string): (place: Place) => boolean {
  * `*` stays within a name; `x/**` and `x/` are the folder and all it holds. Case is ignored.
  */
 export function compilePathGlob(pattern: string): (place: Place) => boolean {
-  return anyTest(expandBraces(pattern.toLowerCase()).map(compileOne));
+  return anyTest(expandBraces(foldPath(pattern)).map(compileOne));
 }

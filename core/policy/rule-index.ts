@@ -1,6 +1,7 @@
 import type { Effect } from '@/core/effects/effect';
-import { EFFECT_KEY, type Field, groupsOf, wordsOf } from './condition';
+import { attachedValues, EFFECT_KEY, type Field, groupsOf, wordsOf } from './condition';
 import { expandBraces, isLiteral, literalRuns } from './glob';
+import { foldPath } from './path-glob';
 import { requiredRuns } from './regex';
 import type { Condition } from './schema';
 
@@ -60,7 +61,7 @@ function keysOf(field: Field, patterns: string[], load: (key: Key) => number): K
     for (const text of field === 'content' ? [pattern] : expandBraces(glob.toLowerCase())) {
       let key: Key | undefined;
       if (field === 'content') key = emptiestGram(requiredRuns(text), load);
-      else if (field === 'path') key = emptiestGram(text.split('/').flatMap(literalRuns), load);
+      else if (field === 'path') key = emptiestGram(foldPath(text).split('/').flatMap(literalRuns), load);
       else key = isLiteral(text) ? text : emptiestGram(literalRuns(text), load);
       if (key === undefined) return undefined;
       keys.push(key);
@@ -101,10 +102,11 @@ export class RuleIndex<T> {
     const found = [this.unfiled];
     for (const [field, shelf] of this.shelves) {
       const value = effect[EFFECT_KEY[field]];
-      if (typeof value === 'string') collect(shelf, value, found);
+      if (typeof value === 'string') collect(shelf, field === 'path' ? foldPath(value) : value, found);
       else if (value) for (const text of value) collect(shelf, text, found);
+      if (field === 'args' && effect.args) for (const text of attachedValues(effect.args)) collect(shelf, text, found);
       if (field === 'path' && effect.projectPath && !effect.path?.endsWith(effect.projectPath)) {
-        collect(shelf, effect.projectPath, found);
+        collect(shelf, foldPath(effect.projectPath), found);
       }
     }
     return found;

@@ -52,7 +52,7 @@ export const FIELD_WORDS: Record<WordedField, FieldWords> = {
     phrase: 'an argument is',
     sample: '*prod*',
     several: true,
-    help: 'Any one word after the program, or an MCP tool’s argument as name=value.',
+    help: 'Any one word after the program, the value in --flag=value, or an MCP tool’s argument as name=value.',
   },
   server: {
     phrase: 'the MCP server is',
@@ -76,7 +76,7 @@ export const FIELD_WORDS: Record<WordedField, FieldWords> = {
   branch: {
     phrase: 'the branch is',
     sample: 'release/*',
-    help: 'The branch that is pushed to, or that is checked out where a file changes.',
+    help: 'The branch that is pushed to, or else the one that is checked out.',
   },
   trait: { phrase: 'it is marked', sample: 'recursive', several: true, help: 'How it is done.' },
   format: { phrase: 'the secret’s format is', sample: 'github-*', help: 'The kind of credential that was found.' },

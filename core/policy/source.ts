@@ -103,9 +103,9 @@ function isExampleList(path: Path): boolean {
   return path.at(-2) === 'examples';
 }
 
-/** Lists of words go on one line; examples get a line each. */
+/** Lists of words go on one line; examples get a line each. `off` is quoted, which older YAML readers take for false. */
 export function toYaml(value: unknown): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
+  const document = new Document(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
   visit(document, {
     Seq(_key, list, ancestors) {
       const keys = ancestors.flatMap((node) => ('key' in node && isScalar(node.key) ? [String(node.key.value)] : []));

@@ -1,5 +1,28 @@
 import { EFFECT_KINDS, type EffectKind } from '@/core/effects/effect';
 import { OPERATIONS, PATH_CLASSES, TRAITS } from '@/core/effects/vocabulary';
+import { listOf } from './condition';
+import type { Condition } from './schema';
+import { WORDED_FIELDS, type WordedField } from './sentence';
+
+/** The fields that each kind of effect has, the most telling first. */
+const FIELDS_BY_KIND: Record<EffectKind, WordedField[]> = {
+  run: ['program', 'args', 'subcommand', 'flags', 'branch', 'trait'],
+  read: ['path', 'class', 'operation', 'program', 'trait'],
+  write: ['path', 'content', 'class', 'branch', 'operation', 'program', 'trait'],
+  delete: ['path', 'class', 'branch', 'operation', 'program', 'trait'],
+  network: ['host', 'operation', 'program', 'content', 'trait'],
+  git: ['operation', 'branch', 'trait', 'subcommand', 'flags', 'program'],
+  data: ['operation', 'program', 'trait'],
+  system: ['operation', 'program', 'trait'],
+  secret: ['format', 'operation', 'path', 'class'],
+  mcp: ['server', 'tool', 'args', 'content'],
+  unknown: ['operation', 'program', 'trait'],
+};
+
+export function fieldsFor(effect: Condition['effect']): WordedField[] {
+  const kinds = listOf(effect);
+  return kinds.length === 0 ? WORDED_FIELDS : [...new Set(kinds.flatMap((kind) => FIELDS_BY_KIND[kind]))];
+}
 
 /** The values that a field takes and what each means, if it takes only those of a fixed list. */
 export function wordsFor(field: string, kinds: readonly EffectKind[] = []): Record<string, string> | undefined {

@@ -1,6 +1,8 @@
 import { eq, isNull } from 'drizzle-orm';
+import { repoOf } from '@/core/effects/address';
 import { HandrailError } from '@/core/errors';
 import { type EffectivePolicy, effectivePolicy } from '@/core/policy/effective';
+import { withoutExamples } from '@/core/policy/examples';
 import { db } from '@/db/client';
 import { teamMembers, teams, users } from '@/db/schema/people';
 import { type Actor, authorise, type PersonActor } from '../auth/actor';
@@ -37,7 +39,10 @@ export async function getEffectivePolicy(
     version,
     email,
     teams: slugs,
-    ...effectivePolicy(policy, { teams: slugs, repo: repo?.trim() || undefined }),
+    ...effectivePolicy(withoutExamples(policy), {
+      teams: slugs,
+      repo: repo?.includes(':') ? repoOf(repo.trim()) : repo?.trim(),
+    }),
   };
 }
 

@@ -26,7 +26,12 @@ import { getReview, listReviews } from './read-reviews';
 import { approveReview, closeReview, editReview, publishReview } from './reviews';
 import { getStatus } from './studio';
 
-const note = z.string().trim().max(2000).default('');
+const note = z
+  .string()
+  .trim()
+  .max(2000)
+  .refine((text) => !/[\0\p{Cs}]/u.test(text), 'A note cannot hold a NUL or half a character.')
+  .default('');
 const baseVersion = z.int32().nonnegative();
 const policy = z.unknown().describe('A policy, as GET /policy/schema describes it.');
 const submission = z.object({ baseVersion, policy, note });

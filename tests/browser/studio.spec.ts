@@ -82,8 +82,7 @@ test('ask before kubectl against prod, for the web team: build, try, fail an exa
   await page.keyboard.press('Escape');
 
   await button(page, 'Unless').click();
-  await page.getByRole('group', { name: 'unless 1' }).getByLabel('Field').selectOption('the subcommand is');
-  await page.getByLabel('the subcommand is', { exact: true }).fill('get, describe');
+  await page.keyboard.type('get, describe');
   await expect(page.getByRole('img', { name: 'Holds' })).toHaveCount(2);
 
   await tab(page, 'Backtest').click();

@@ -33,6 +33,7 @@ describe('a rule', () => {
     [{ when: { content: '(unclosed' } }, /regex is not valid.*missing closing/],
     [{ when: { content: 'a(?!b)' } }, /Lookaround/],
     [{ when: { content: '[ab]*a[ab]{500}[cd]' } }, /too costly/],
+    [{ when: { effect: 'run', program: 'rm', path: './db/**' } }, /^warning .*never matches.*read or write or delete/],
     [{ when: { args: '.*prod' } }, /^warning .*looks like a regex/],
     [{ scope: { repos: ['https://git.example.com/shop.git'] } }, /as host\/path/],
     [{ scope: { teams: ['wbe'] } }, /^warning .*no team "wbe"/],

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { EFFECT_KINDS } from '@/core/effects/effect';
 import { OPERATIONS, PATH_CLASSES, TRAITS } from '@/core/effects/vocabulary';
-import { fieldsFor } from '@/core/policy/authoring/condition-rows';
 import { isCommand, settingsOf } from '@/core/policy/authoring/settings';
 import type { Guard } from '@/core/policy/catalogue/guard';
 import { GUARDS } from '@/core/policy/catalogue/guards';
@@ -13,6 +12,7 @@ import { RULE_KEY_HELP } from '@/core/policy/json-schema';
 import { MAX_POLICY_BYTES, MAX_RULES } from '@/core/policy/schema';
 import { EFFECT_PHRASES, FIELD_WORDS } from '@/core/policy/sentence';
 import { checkSource } from '@/core/policy/source';
+import { fieldsFor } from '@/core/policy/words';
 
 const PAGE = new URL('../../docs/rules.md', import.meta.url).pathname;
 const written = readFileSync(PAGE, 'utf8');

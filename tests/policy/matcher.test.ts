@@ -18,7 +18,7 @@ const HELM: Effect = {
   program: 'helm',
   subcommand: ['upgrade', 'shop'],
   flags: ['-f'],
-  args: ['upgrade', 'shop', '-f', 'Prod.yaml'],
+  args: ['upgrade', 'shop', '-f', 'Prod.yaml', '--namespace=live'],
 };
 
 const textOf = (units: string[], maxLength = 8) =>
@@ -82,6 +82,7 @@ describe('globs', () => {
     ['/etc/*', { path: '~/etc/hosts' }, false],
     ['./**', { path: '/etc/hosts' }, false],
     ['*.{pem,key}', { path: '/srv/tls.key' }, true],
+    ['r\u00e9sum\u00e9?.md', inProject('Re\u0301sume\u03011.md'), true],
     ['**', {}, false],
   ])('the path %s against %o is %s', (pattern, place, expected) => {
     expect(compilePathGlob(pattern)(place)).toBe(expected);
@@ -135,6 +136,7 @@ describe('conditions', () => {
     [{ subcommand: 'upgrade *' }, true],
     [{ subcommand: 'shop' }, false],
     [{ args: '*prod*' }, true],
+    [{ args: 'live' }, true],
     [{ flags: '-F' }, false],
     [{ args: { all: ['shop', ['x', '*.yaml']] } }, true],
     [{ args: { all: ['shop', 'x'] } }, false],
@@ -152,8 +154,8 @@ describe('conditions', () => {
   });
 
   test('the index finds exactly the rules that testing each one would', () => {
-    const word = textOf(['abc', 'ABC', 'bcd', 'a', '/', '.'], 3);
-    const glob = textOf(['abc', 'bcd', 'A', '*', '?', '/', '**', '{abc,x}', '[ab]', './'], 3).filter(Boolean);
+    const word = textOf(['abc', 'ABC', 'bcd', 'a', '/', '.', '-a=', 'ae\u0301c'], 3);
+    const glob = textOf(['abc', 'bcd', 'A', '*', '?', '/', '**', '{abc,x}', '[ab]', './', 'a\u00e9c'], 3).filter(Boolean);
     const patterns = fc.oneof(glob, fc.array(glob, { minLength: 1, maxLength: 2 }));
     const condition = fc.oneof(
       ...['program', 'subcommand', 'args', 'path', 'branch'].map((field) =>

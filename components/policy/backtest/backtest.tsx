@@ -46,12 +46,7 @@ function BlindSpot({ report, changes }: { report: BacktestReport; changes: Chang
       current,
     );
   return (
-    <Notice
-      tone="neutral"
-      title={
-        report.ordinary === 0 ? 'A log of blocks cannot predict a stricter rule' : 'Only recorded calls can be replayed'
-      }
-    >
+    <Notice tone={report.ordinary === 0 ? 'info' : 'neutral'} title="A log of blocks cannot predict a stricter rule">
       {report.ordinary === 0
         ? 'Only calls that matched a rule were recorded, so the everyday work that a new rule would stop is not here.'
         : `${formatCount(report.ordinary)} of these calls matched no rule, and come from times when every call was recorded. Everyday work at other times is not here.`}{' '}
@@ -92,13 +87,7 @@ function Run({ policy, changes }: { policy: Policy; changes: Change[] }): ReactN
           </p>
           <Segmented label="Period" value={days} options={PERIODS} onChange={setChosen} />
         </div>
-        {!error && (
-          <Progress
-            label="Backtest"
-            value={report?.done ? 1 : (report?.scanned ?? 0)}
-            max={report?.done ? 1 : (report?.total ?? 1)}
-          />
-        )}
+        {!error && !report?.done && <Progress label="Backtest" value={report?.scanned ?? 0} max={report?.total ?? 1} />}
       </div>
       {error && <Notice tone="danger">{error}</Notice>}
       {report && <BlindSpot report={report} changes={changes} />}

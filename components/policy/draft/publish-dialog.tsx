@@ -87,7 +87,7 @@ function PublishStep({ note, setNote, close }: StepProps): ReactNode {
           <ProblemLinks problems={review.problems} policy={review.policy} onLeave={close} />
         </Notice>
       )}
-      <ChangeList changes={review.changes} />
+      <ChangeList changes={review.changes} scrolls />
       <BacktestSummary policy={review.policy} onLeave={close} />
       <Field
         label="Note"
@@ -102,14 +102,13 @@ function PublishStep({ note, setNote, close }: StepProps): ReactNode {
 }
 
 export function PublishDialog(): ReactNode {
-  const { work, review, reviewRequired } = useStudio();
+  const { review, reviewRequired } = useStudio();
   const [open, setOpen] = useState(false);
   const [note, setNote] = useState('');
-  if (!work && note) setNote('');
   return (
     <Dialog
       trigger={
-        <Button variant="primary" disabled={!work || !review}>
+        <Button variant="primary" disabled={!review}>
           Review and publish
         </Button>
       }
@@ -120,7 +119,7 @@ export function PublishDialog(): ReactNode {
           : 'Connected devices apply it within seconds.'
       }
       shape="lg"
-      open={open && work !== undefined}
+      open={open}
       onOpenChange={setOpen}
     >
       <PublishStep note={note} setNote={setNote} close={() => setOpen(false)} />

@@ -44,7 +44,7 @@ export function Rollback({ version, baseVersion, changes }: RollbackProps): Reac
       submitLabel={reviewRequired ? 'Request review' : `Publish version ${baseVersion + 1}`}
       onSubmit={rollBack}
     >
-      <ChangeList changes={changes} />
+      <ChangeList changes={changes} scrolls />
       <Field label="Note">
         <Input name="note" defaultValue={`Roll back to version ${version}`} maxLength={2000} />
       </Field>

@@ -56,8 +56,8 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
   );
 }
 
-/** A policy's diff, guard by guard and rule by rule, with whatever loosens it first. */
-export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
+/** A policy's diff, guard by guard and rule by rule, with whatever loosens it first. In a dialog it `scrolls` by itself. */
+export function ChangeList({ changes, scrolls }: { changes: Change[]; scrolls?: boolean }): ReactNode {
   const [shown, setShown] = useState(STEP);
   if (changes.length === 0) return <p className="text-muted">No guard or rule differs.</p>;
   const loosening = countLoosening(changes);
@@ -71,7 +71,13 @@ export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
           <span className="font-medium text-warning">{plural(loosening, 'loosens', 'loosen')} the policy.</span>
         )}
       </p>
-      <ul className="grid grid-cols-1 gap-2">
+      <ul
+        tabIndex={scrolls ? 0 : undefined}
+        className={clsx(
+          'grid auto-rows-max grid-cols-1 gap-2',
+          scrolls && 'max-h-[max(12rem,88dvh-24rem)] overflow-y-auto',
+        )}
+      >
         {changes.slice(0, shown).map((change) => (
           <ChangeItem key={`${change.subject} ${change.id}`} change={change} />
         ))}

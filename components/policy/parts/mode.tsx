@@ -15,8 +15,8 @@ import { usePublish } from '../draft/use-publish';
 
 const OPTIONS = [
   { value: 'off', label: 'Off' },
-  { value: 'monitor', label: 'Monitor' },
-  { value: 'enforce', label: 'Enforce' },
+  { value: 'monitor', label: <span className="in-aria-checked:text-warning">Monitor</span> },
+  { value: 'enforce', label: <span className="in-aria-checked:text-accent">Enforce</span> },
 ] as const;
 
 export function ModeControl({

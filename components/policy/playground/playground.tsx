@@ -36,7 +36,7 @@ function Starters(): ReactNode {
   const { load } = useTrial();
   return (
     <div className="grid justify-items-start gap-1.5">
-      <p className="text-muted">Type a call to see what the draft does with it, or try one:</p>
+      <p className="text-muted">See what the draft does with a call, such as:</p>
       {STARTERS.map((command) => (
         <Button key={command} size="sm" className="font-mono font-normal" onClick={() => load(command)}>
           {command}
@@ -59,7 +59,7 @@ function Playground({ edited }: { edited?: EditedRule }): ReactNode {
   const result = useMemo(() => compiled && tryOut(compiled, trial), [compiled, trial]);
 
   return (
-    <Card title="Playground" description="Judged in your browser. Nothing is run.">
+    <Card title="Playground" actions={<span className="text-muted text-xs">Nothing is run</span>}>
       <div className="grid grid-cols-1 gap-4">
         <CallForm />
         {isEmpty && !edited && <Starters />}

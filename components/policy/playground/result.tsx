@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { Badge, TONES, VerdictBadge } from '@/components/ui/badge';
 import { MarkedText } from '@/components/ui/marked-text';
 import type { Effect } from '@/core/effects/effect';
+import { mainEffect } from '@/core/policy/authoring/suggest';
 import { EFFECT_KEY, listOf } from '@/core/policy/condition';
 import type { Decision } from '@/core/policy/decision';
 import { describeEffect } from '@/core/policy/describe-effect';
@@ -50,7 +51,7 @@ export function VerdictLine({ decision }: { decision: Decision }): ReactNode {
 /** The effect's values under the names that a rule uses for them. */
 function EffectFields({ effect }: { effect: Effect }): ReactNode {
   return (
-    <span className="wrap-anywhere flex flex-wrap gap-x-3 font-mono text-muted text-xs">
+    <span className="wrap-anywhere flex min-h-8 flex-wrap content-start gap-x-3 font-mono text-muted text-xs">
       {Object.entries(EFFECT_KEY).map(([field, key]) => {
         const values = field === 'content' || field === 'effect' ? [] : listOf<string>(effect[key]);
         return (
@@ -68,12 +69,19 @@ function EffectFields({ effect }: { effect: Effect }): ReactNode {
 function Effects({ judgement, command }: { judgement: Judgement; command?: string }): ReactNode {
   const { effects } = judgement.analysis;
   const [picked, setPicked] = useState<Effect>();
-  const shown = picked && effects.includes(picked) ? picked : judgement.decision.matches[0]?.effect;
+  const shown =
+    picked && effects.includes(picked) ? picked : (judgement.decision.matches[0]?.effect ?? mainEffect(effects));
+  const isMatched = judgement.decision.matches.some(({ effect }) => effect === shown);
   if (effects.length === 0) return <p className="text-muted">It has no effect that a rule could match.</p>;
   return (
     <>
       {command && (
-        <pre className="wrap-anywhere line-clamp-6 whitespace-pre-wrap rounded-md bg-subtle px-2.5 py-1.5 text-xs leading-5">
+        <pre
+          className={clsx(
+            'wrap-anywhere whitespace-pre-wrap rounded-md bg-subtle px-2.5 py-1.5 text-xs leading-5',
+            !isMatched && '[&_mark]:bg-accent-soft [&_mark]:text-accent',
+          )}
+        >
           <MarkedText text={command} span={shown?.span} />
         </pre>
       )}
@@ -85,15 +93,15 @@ function Effects({ judgement, command }: { judgement: Judgement; command?: strin
               aria-pressed={effect === shown}
               onPointerEnter={() => setPicked(effect)}
               onFocus={() => setPicked(effect)}
-              className="grid w-full grid-cols-[4rem_minmax(0,1fr)] gap-x-1 rounded-md px-2 py-1.5 text-left aria-pressed:bg-subtle"
+              className="grid w-full grid-cols-[4rem_minmax(0,1fr)] gap-x-1 rounded-md px-2 py-1 text-left aria-pressed:bg-subtle"
             >
-              <Badge className="row-span-2 justify-self-start bg-hover">{effect.kind}</Badge>
+              <Badge className="justify-self-start bg-hover">{effect.kind}</Badge>
               <span className="wrap-anywhere first-letter:uppercase">{describeEffect(effect)}</span>
-              <EffectFields effect={effect} />
             </button>
           </li>
         ))}
       </ul>
+      {shown && <EffectFields effect={shown} />}
       {effects.length > MAX_EFFECTS && <p className="text-muted text-xs">And {effects.length - MAX_EFFECTS} more.</p>}
     </>
   );

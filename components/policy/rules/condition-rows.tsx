@@ -8,7 +8,6 @@ import { EFFECT_KINDS, type EffectKind } from '@/core/effects/effect';
 import {
   type ConditionRow,
   conditionOf,
-  fieldsFor,
   isFree,
   oneOrList,
   rowsOf,
@@ -18,7 +17,8 @@ import { type Problem, within } from '@/core/policy/check/problem';
 import { listOf } from '@/core/policy/condition';
 import type { Condition } from '@/core/policy/schema';
 import { describeKinds, FIELD_WORDS, type WordedField } from '@/core/policy/sentence';
-import { wordsFor } from '@/core/policy/words';
+import { fieldsFor, wordsFor } from '@/core/policy/words';
+import { Problems } from '../parts/problems';
 import { SentenceRow } from '../parts/sentence-row';
 import { TagInput } from '../parts/tag-input';
 
@@ -48,16 +48,31 @@ export function EffectSelect({ condition, onChange }: ConditionProps): ReactNode
   );
 }
 
-/** The "where … and …" lines of one condition. Its children are further buttons for the last line. */
+interface ConditionRowsProps extends ConditionProps {
+  /** The kinds of effect whose fields are offered. */
+  kinds: EffectKind[];
+  /** The word before the first line. */
+  lead: string;
+  /** Puts the cursor in the first line. */
+  isNew: boolean;
+  problems: Problem[];
+  /** Further buttons for the last line. */
+  children?: ReactNode;
+}
+
+/** The "where … and …" lines of one condition. */
 export function ConditionRows({
   condition,
-  onChange,
+  kinds,
+  lead,
+  isNew,
   problems,
+  onChange,
   children,
-}: ConditionProps & { problems: Problem[]; children?: ReactNode }): ReactNode {
-  const [focused, setFocused] = useState<number>();
+}: ConditionRowsProps): ReactNode {
+  const [focused, setFocused] = useState(isNew ? 0 : undefined);
   const rows = rowsOf(condition);
-  const offered = fieldsFor(condition.effect);
+  const offered = fieldsFor(kinds);
   const next =
     offered.find((field) => !rows.some((row) => row.field === field)) ?? offered.find((field) => isFree(field, rows));
   const setRows = (changed: ConditionRow[]): void => onChange(conditionOf(condition.effect, changed));
@@ -76,10 +91,10 @@ export function ConditionRows({
         const path = twins.length > 1 ? [field, 'all', twins.indexOf(rows[at] as ConditionRow)] : [field];
         const own = patterns.length > 0 ? within(path, problems) : [];
         return (
-          <SentenceRow key={at} lead={at === 0 ? 'where' : 'and'} problems={own}>
+          <SentenceRow key={at} lead={at === 0 ? lead : 'and'} problems={own}>
             <Select
               aria-label="Field"
-              className="w-44"
+              className="w-full sm:w-44"
               value={field}
               onChange={(event) => setRows(rows.with(at, { field: event.target.value as WordedField, patterns }))}
             >
@@ -98,7 +113,7 @@ export function ConditionRows({
                 autoFocus={at === focused}
                 values={patterns}
                 keepsCommas={field === 'content'}
-                suggestions={wordsFor(field, listOf(condition.effect))}
+                suggestions={wordsFor(field, kinds)}
                 onChange={(values) => setRows(rows.with(at, { field, patterns: values }))}
               />
               <Button
@@ -115,6 +130,7 @@ export function ConditionRows({
           </SentenceRow>
         );
       })}
+      <Problems problems={problems.filter(({ path }) => path.length === 0)} className="ml-14" />
       <div className="-mt-1 ml-12 flex flex-wrap items-center">
         {next && (
           <Button variant="ghost" size="sm" onClick={() => add(next)}>

@@ -48,7 +48,7 @@ function FromCommand({ onRule }: { onRule(rule: Rule): void }): ReactNode {
   return (
     <Input
       aria-label="Start from a command"
-      placeholder="Paste a command to start from, or fill in the sentence below"
+      placeholder="Paste a command to start from"
       className="w-full font-mono text-xs placeholder:font-sans placeholder:text-sm"
       spellCheck={false}
       onChange={(event) => type(event.target.value)}

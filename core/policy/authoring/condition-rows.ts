@@ -1,32 +1,12 @@
-import type { EffectKind } from '@/core/effects/effect';
 import { groupsOf, listOf } from '../condition';
-import type { Condition } from '../schema';
-import { FIELD_WORDS, WORDED_FIELDS, type WordedField } from '../sentence';
+import type { Condition, Rule } from '../schema';
+import { FIELD_WORDS, type WordedField } from '../sentence';
+import { fieldsFor } from '../words';
 
 /** One line of the rule builder. Lines on the same field must all hold. */
 export interface ConditionRow {
   field: WordedField;
   patterns: string[];
-}
-
-/** The fields that each kind of effect has, the most telling first. */
-const FIELDS_BY_KIND: Record<EffectKind, WordedField[]> = {
-  run: ['program', 'args', 'subcommand', 'flags', 'trait'],
-  read: ['path', 'class', 'operation', 'program', 'trait'],
-  write: ['path', 'content', 'class', 'branch', 'operation', 'program', 'trait'],
-  delete: ['path', 'class', 'branch', 'operation', 'program', 'trait'],
-  network: ['host', 'operation', 'program', 'content'],
-  git: ['operation', 'branch', 'trait', 'subcommand', 'flags'],
-  data: ['operation', 'program'],
-  system: ['operation', 'program'],
-  secret: ['format', 'operation'],
-  mcp: ['server', 'tool', 'args', 'content'],
-  unknown: ['operation'],
-};
-
-export function fieldsFor(effect: Condition['effect']): WordedField[] {
-  const kinds = listOf(effect);
-  return kinds.length === 0 ? WORDED_FIELDS : [...new Set(kinds.flatMap((kind) => FIELDS_BY_KIND[kind]))];
 }
 
 /** Whether a field can go on one more line. */
@@ -59,4 +39,10 @@ export function withEffect(condition: Condition, effect: Condition['effect']): C
     ({ field, patterns }) => patterns.length > 0 && field !== 'operation' && fields.includes(field),
   );
   return conditionOf(effect, kept.length > 0 ? kept : [{ field: fields[0] as WordedField, patterns: [] }]);
+}
+
+/** An empty line on the field that exempts most often: a subcommand for commands, or else the kind's main field. */
+export function blankExemption({ when }: Pick<Rule, 'when'>): Condition {
+  const [field = 'program'] = fieldsFor(listOf(when)[0]?.effect);
+  return { [field === 'program' ? 'subcommand' : field]: [] };
 }

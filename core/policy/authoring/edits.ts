@@ -1,5 +1,5 @@
 import { same } from '../change/same';
-import type { Example, GuardConfig, Mode, Policy, Rule, Scope } from '../schema';
+import { type Example, type GuardConfig, type Mode, type Policy, type Rule, ruleSchema, type Scope } from '../schema';
 
 // Each edit gives a new policy and shares what it leaves alone, which is what keeps checking a large draft quick.
 
@@ -21,10 +21,12 @@ export function withGuard(policy: Policy, id: string, change: GuardConfig): Poli
   return { ...policy, guards: { ...policy.guards, [id]: pruned({ ...policy.guards[id], ...change }) } };
 }
 
-/** Replaces the rule with this id, or adds it at the end. */
+/** Replaces the rule with this id, or adds it at the end, with its keys in the order that the YAML reads best in. */
 export function withRule(policy: Policy, id: string, rule: Rule): Policy {
   const at = policy.rules.findIndex((other) => other.id === id);
-  return { ...policy, rules: at < 0 ? [...policy.rules, pruned(rule)] : policy.rules.with(at, pruned(rule)) };
+  const keys = Object.keys(ruleSchema.shape) as (keyof Rule)[];
+  const ordered = pruned(Object.fromEntries(keys.map((key) => [key, rule[key]])) as Rule);
+  return { ...policy, rules: at < 0 ? [...policy.rules, ordered] : policy.rules.with(at, ordered) };
 }
 
 export function withoutRule(policy: Policy, id: string): Policy {

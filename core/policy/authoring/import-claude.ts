@@ -123,7 +123,7 @@ function readPermissions(text: string): Record<string, unknown> {
 function ruleFor(list: string, entry: unknown): { rule: Rule; note?: string } | string {
   if (list === 'allow') return 'Handrail only objects, and never allows. Leave it in Claude Code’s settings.';
   if (list !== 'deny' && list !== 'ask') return 'This is a setting of Claude Code, not a deny or ask rule.';
-  const translation = typeof entry === 'string' ? translate(entry) : 'This is not a permission rule.';
+  const translation = typeof entry === 'string' ? translate(entry.normalize()) : 'This is not a permission rule.';
   if (typeof translation === 'string') return translation;
   const { when, example, note } = translation;
   const rule: Rule = { ...ruleWith(pruned(when), list), ...(example && { examples: { match: [example] } }) };

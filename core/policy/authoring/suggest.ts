@@ -79,7 +79,7 @@ export function suggestId({ action, when }: Pick<Rule, 'action' | 'when'>): stri
   const slug = [action, ...kind, ...words]
     .join(' ')
     .toLowerCase()
-    .replace(/\(\?\w+\)/g, '');
+    .normalize('NFD').replace(/\(\?\w+\)|\p{M}/gu, '');
   return slug
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, MAX_ID)

@@ -1,9 +1,10 @@
-import type { EffectKind } from '@/core/effects/effect';
+import { EFFECT_KINDS, type EffectKind } from '@/core/effects/effect';
 import { FIELDS, type Field, listOf } from '../condition';
 import { matchGlob } from '../glob';
 import { type Condition, type Rule, ruleSchema, type Scope } from '../schema';
+import { WORDED_FIELDS } from '../sentence';
 import { isRecord } from '../understood';
-import { wordsFor } from '../words';
+import { fieldsFor, wordsFor } from '../words';
 import { offerChoices } from './choices';
 import { checkRuleExamples } from './examples';
 import { patternFault } from './patterns';
@@ -48,14 +49,34 @@ function checkPattern(field: Field | keyof Scope, pattern: string, path: Path, k
   return [];
 }
 
+/** All fields are asked of one effect, and no effect has, say, both arguments and a path. */
+function checkFit(condition: Condition, path: Path): Problem[] {
+  const fields = WORDED_FIELDS.filter((field) => condition[field] !== undefined);
+  const fits = (kind: EffectKind): boolean => fields.every((field) => fieldsFor(kind).includes(field));
+  const kinds = listOf(condition.effect);
+  if ((kinds.length > 0 ? kinds : EFFECT_KINDS).some(fits)) return [];
+  const fitting = EFFECT_KINDS.filter(fits);
+  const advice =
+    fitting.length > 0
+      ? `These fields fit the effect ${fitting.join(' or ')}.`
+      : 'The playground shows each effect’s fields.';
+  return [
+    warningAt(
+      path,
+      `This never matches: no ${kinds.join(' or ') || 'single'} effect has ${fields.join(' and ')}. ${advice}`,
+    ),
+  ];
+}
+
 function checkCondition(condition: Condition, path: Path): Problem[] {
   const fields = FIELDS.filter((field) => condition[field] !== undefined);
   if (fields.length === 0) return [errorAt(path, 'An empty condition would match everything. Give it a field.')];
-  return fields.flatMap((field) =>
+  const problems = fields.flatMap((field) =>
     textsIn(condition[field], [...path, field]).flatMap(([at, pattern]) =>
       checkPattern(field, pattern, at, listOf(condition.effect)),
     ),
   );
+  return [...problems, ...checkFit(condition, path)];
 }
 
 export function checkScope(scope: Scope | undefined): Problem[] {
