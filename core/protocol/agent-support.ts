@@ -89,10 +89,3 @@ export function supportOfAll(agent: AgentId, abilities: Ability[]): Support {
   const note = gaps.map((gap) => gap.note).join(' ');
   return gaps.some(({ level }) => level === 'none') ? none(note) : partial(note);
 }
-
-/** How far each system's support has been proven. It is the same for every agent. */
-export const SYSTEMS = [
-  { name: 'Linux', path: 'Relay and daemon', evidence: 'Run for real' },
-  { name: 'macOS', path: 'Relay and daemon, if the self-test passes', evidence: 'From documentation' },
-  { name: 'Windows', path: 'Node for each call', evidence: 'From documentation' },
-] as const;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { HandrailError } from '@/core/errors';
 import type { AgentId } from '@/core/protocol/event';
+import { sharedNodeFindings } from '@/hook-client/doctor/health';
 import { installHooks } from '@/hook-client/install/install';
 import { installManaged, type ManagedOptions, managedFiles, stageFiles } from '@/hook-client/install/managed';
 import { printResult, type ReportOptions, reviewChanges } from '@/hook-client/install/report';
@@ -23,10 +24,18 @@ async function exportFiles(options: Options & ManagedOptions): Promise<void> {
   const files = [...client, ...settings];
   if (options.output) stageFiles(files, resolve(options.output));
   if (options.json) {
-    printJson({ files: files.map(({ path, mode, content }) => ({ path, mode: mode.toString(8), content: options.print ? content : undefined })) });
+    printJson({
+      files: files.map(({ path, mode, content }) => ({
+        path,
+        mode: mode.toString(8),
+        content: options.print ? content : undefined,
+      })),
+    });
   } else if (options.print) {
     for (const { path, content } of settings) print(`${paint('bold', `# ${path}`)}\n${plain(content)}`);
-    printNote(`These need the client's ${plural(client.length, 'file')} too: add --output FOLDER or --json to get them all.`);
+    printNote(
+      `These need the client's ${plural(client.length, 'file')} too: add --output FOLDER or --json to get them all.`,
+    );
   } else {
     for (const { path, mode } of files) print(`${mode.toString(8)} ${path}`);
     print(`\nWritten under ${options.output}. Deliver them to the same paths, owned by root.`);
@@ -36,6 +45,7 @@ async function exportFiles(options: Options & ManagedOptions): Promise<void> {
 async function installForEveryone(options: Options & ManagedOptions): Promise<void> {
   const result = await installManaged(options);
   printResult(result, 'hooks registered in', options);
+  for (const { message, fix } of sharedNodeFindings(options.node ?? process.execPath)) printNote(`${message} ${fix}`);
   if (!result.applied || options.json) return;
   print(
     result.hasToken
@@ -45,19 +55,28 @@ async function installForEveryone(options: Options & ManagedOptions): Promise<vo
 }
 
 export async function install(given: Options): Promise<void> {
-  const options = { ...given, agents: given.agent, node: given.node && resolve(given.node), review: reviewChanges(given) };
+  const options = {
+    ...given,
+    agents: given.agent,
+    node: given.node && resolve(given.node),
+    review: reviewChanges(given),
+  };
   const exports = options.print || options.output !== undefined;
   if (!options.managed && (exports || options.url || options.lockHooks)) {
     throw new HandrailError('bad-request', '--url, --lock-hooks, --print and --output go with --managed.');
   }
   if (exports) return exportFiles(options);
   if (options.platform) throw new HandrailError('bad-request', '--platform goes with --print or --output.');
-  if (options.node && !existsSync(options.node)) throw new HandrailError('not-found', `There is no Node at ${options.node}.`);
+  if (options.node && !existsSync(options.node))
+    throw new HandrailError('not-found', `There is no Node at ${options.node}.`);
   if (options.managed) return installForEveryone(options);
 
   const paths = currentPaths();
   if (paths.mode === 'managed') {
-    throw new HandrailError('conflict', 'This machine has a managed install. To repair it, run "sudo handrail install --managed".');
+    throw new HandrailError(
+      'conflict',
+      'This machine has a managed install. To repair it, run "sudo handrail install --managed".',
+    );
   }
   const { policy, bundle } = await loadPolicy(paths);
   const result = await installHooks({ ...options, paths, policy, teams: bundle.teams });

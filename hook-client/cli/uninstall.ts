@@ -7,6 +7,7 @@ import { uninstallHooks } from '@/hook-client/install/install';
 import { uninstallManaged } from '@/hook-client/install/managed';
 import { readRecord, recordPath } from '@/hook-client/install/record';
 import { printResult, type ReportOptions, reviewChanges } from '@/hook-client/install/report';
+import { isRegistered } from '@/hook-client/install/sites';
 import { queueSize } from '@/hook-client/queue/size';
 import { readEnrollment } from '@/hook-client/state/enrollment';
 import { currentPaths, type Paths } from '@/hook-client/state/paths';
@@ -38,9 +39,11 @@ async function removeClient(paths: Paths, purge = false): Promise<string> {
   await stopDaemon(paths);
   const { queued } = queueSize(paths);
   const added = [install.client, dirname(install.relay('claude', 'small')), install.repairScript, recordPath(paths)];
-  const unused = queued > 0 ? added : [...added, ...(purge ? [paths.state] : []), ...(ownsRunFolder(paths) ? [paths.run] : [])];
+  const unused =
+    queued > 0 ? added : [...added, ...(purge ? [paths.state] : []), ...(ownsRunFolder(paths) ? [paths.run] : [])];
   for (const path of unused) rmSync(path, { recursive: true, force: true });
-  if (queued > 0) return `${paths.state} stays, since it holds ${plural(queued, 'event')} to deliver with "handrail sync".`;
+  if (queued > 0)
+    return `${paths.state} stays, since it holds ${plural(queued, 'event')} to deliver with "handrail sync".`;
   return purge ? `Deleted ${paths.state}.` : `The enrolment stays in ${paths.state}; --purge deletes it.`;
 }
 
@@ -49,7 +52,10 @@ export async function uninstall(options: Options): Promise<void> {
   if (options.managed) return printResult(await uninstallManaged(shared), 'hooks removed from', options);
   const paths = currentPaths();
   if (paths.mode === 'managed') {
-    throw new HandrailError('forbidden', 'This machine has a managed install. Only "sudo handrail uninstall --managed" removes it.');
+    throw new HandrailError(
+      'forbidden',
+      'This machine has a managed install. Only "sudo handrail uninstall --managed" removes it.',
+    );
   }
   const result = await uninstallHooks({ paths, ...shared });
   printResult(result, 'hooks removed from', options);
@@ -57,6 +63,11 @@ export async function uninstall(options: Options): Promise<void> {
   await reportToServer(paths);
   // Hooks that could not be taken out would block every call if their client went.
   if (readRecord(paths).sites.length > 0 || result.plans.some(({ problem }) => problem)) return;
+  if (result.plans.some(({ site }) => isRegistered(site))) {
+    printNote('The plugin still calls the client. Run "claude plugin uninstall handrail", then this again.');
+    return;
+  }
   const left = await removeClient(paths, options.purge);
-  if (!options.json) print(`${result.plans.length > 0 ? 'Restart any agent that is running.' : 'No hooks were registered.'} ${left}`);
+  if (!options.json)
+    print(`${result.plans.length > 0 ? 'Restart any agent that is running.' : 'No hooks were registered.'} ${left}`);
 }

@@ -42,7 +42,14 @@ function policyFindings(paths: Paths, loaded: LoadedPolicy): Finding[] {
   const skipped = policy.skipped.map(({ id }) => id).join(', ');
   return [
     ok('policy', `Version ${bundle.policyVersion} of ${bundle.orgName}'s policy verifies against the pinned key`),
-    ...when(skipped, warn('client-outdated', `This client is too old for ${skipped}.`, `Install ${loaded.serverUrl}/client.tgz again.`)),
+    ...when(
+      skipped,
+      warn(
+        'client-outdated',
+        `This client is too old for ${skipped}.`,
+        `Install ${loaded.serverUrl}/client.tgz again.`,
+      ),
+    ),
     ...(loaded.enrolled ? stateProblems(paths, loaded) : []).map((problem): Finding => ({ level: 'warn', ...problem })),
   ];
 }
@@ -51,13 +58,18 @@ function clientSection(paths: Paths): Section[] {
   const record = readRecord(paths);
   if (record.sites.length === 0) return [];
   const problems = clientFindings(paths, record);
-  if (problems.length > 0) return [{ title: 'Client', findings: problems }];
+  if (problems.some(({ level }) => level === 'fail')) return [{ title: 'Client', findings: problems }];
   const copies = outdatedFiles(paths).filter(({ path }) => path.startsWith(paths.install.client));
   const fix = `Run ${installCommand(paths.mode === 'managed')}.`;
-  const how = record.oneShot || daemonPid(paths) === undefined ? 'each call starts Node' : 'calls go through the daemon';
+  const how =
+    record.oneShot || daemonPid(paths) === undefined ? 'each call starts Node' : 'calls go through the daemon';
   const findings = [
     ok('client', `Version ${CLIENT_VERSION} in ${paths.mode} mode; ${how}`),
-    ...when(copies.length > 0, warn('client-outdated', `The hooks run another build, from ${paths.install.client}.`, fix)),
+    ...problems,
+    ...when(
+      copies.length > 0,
+      warn('client-outdated', `The hooks run another build, from ${paths.install.client}.`, fix),
+    ),
   ];
   return [{ title: 'Client', findings }];
 }
@@ -67,7 +79,10 @@ async function serverFindings(paths: Paths, link: string | undefined): Promise<F
     const enrolled = await enrolledOrManaged(paths);
     await syncDevice(new Device(paths, enrolled, new PolicyHolder(paths)));
     const delivered = link !== undefined && queueSize(paths).queued === 0;
-    return [ok('check-in', `Checked in with ${enrolled.serverUrl}`), ...when(delivered, ok('delivered', `The test event arrived: ${link}`))];
+    return [
+      ok('check-in', `Checked in with ${enrolled.serverUrl}`),
+      ...when(delivered, ok('delivered', `The test event arrived: ${link}`)),
+    ];
   } catch (error) {
     const fix = isRevocation(error)
       ? 'Enrol again with "handrail login URL".'
@@ -85,12 +100,14 @@ export async function examine(paths: Paths, around: Surroundings & { project: st
     return [{ title: 'Policy', findings: [{ level: 'fail', code: 'no-policy', message: messageOf(error) }] }];
   }
   let link: string | undefined;
-  const agents = checkSites(paths, { policy: loaded.policy, teams: loaded.bundle.teams }, around).map(({ site, registered, findings }) => {
-    const probes = registered ? [probeHook(site, paths, loaded, around.project)] : [];
-    link ??= probes[0]?.link;
-    const version = site.agent === 'claude' ? claudeVersionFindings(around) : [];
-    return { title: AGENT_NAMES[site.agent], findings: [...findings, ...version, ...probes] };
-  });
+  const agents = checkSites(paths, { policy: loaded.policy, teams: loaded.bundle.teams }, around).map(
+    ({ site, registered, findings }) => {
+      const probes = registered ? [probeHook(site, paths, loaded, around.project)] : [];
+      link ??= probes[0]?.link;
+      const version = site.agent === 'claude' ? claudeVersionFindings(around) : [];
+      return { title: AGENT_NAMES[site.agent], findings: [...findings, ...version, ...probes] };
+    },
+  );
   return [
     { title: 'Policy', findings: policyFindings(paths, loaded) },
     ...clientSection(paths),

@@ -46,6 +46,18 @@ function ownershipFindings(paths: string[]): Finding[] {
   return when(loose, fail('not-root-owned', `${loose} can be changed by others than root.`, fix));
 }
 
+function isOpenToAll(path: string): boolean {
+  return (statSync(path).mode & 0o001) !== 0 && (dirname(path) === path || isOpenToAll(dirname(path)));
+}
+
+/** A Node from someone's version manager is out of the other users' reach, and that someone can swap it. */
+export function sharedNodeFindings(node: string | undefined): Finding[] {
+  if (node === undefined || process.platform === 'win32' || !canRun(node)) return [];
+  const message = `The hooks run on ${node}, which is not root's or is closed to other users.`;
+  const fix = 'Install Node for the whole machine, and run "sudo handrail install --managed --node PATH".';
+  return when(statSync(node).uid !== 0 || !isOpenToAll(node), warn('node-not-shared', message, fix));
+}
+
 /** Whether the files that the hooks start are there. */
 export function clientFindings(paths: Paths, record: InstallRecord): Finding[] {
   if (record.sites.length === 0) return [];
@@ -60,6 +72,7 @@ export function clientFindings(paths: Paths, record: InstallRecord): Finding[] {
   const gone = `The Node that the hooks were installed with is gone (${record.node})`;
   return [
     ...when(missing, fail('client-missing', `${missing} is missing or cannot be run, so agents are blocked.`, fix)),
+    ...sharedNodeFindings(managed ? record.node : undefined),
     ...when(nodeGone && record.oneShot, fail('node-missing', `${gone}, so agents are blocked.`, fix)),
     ...when(nodeGone && !record.oneShot, warn('node-missing', `${gone}; they look for another.`, fix)),
     ...(managed

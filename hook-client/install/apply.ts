@@ -27,7 +27,10 @@ function strippedTexts(site: Site, edits: Edit[], side: 'before' | 'after'): Map
 }
 
 function write({ path, before, after }: Edit, site: Site): void {
-  if (readSettings(path) !== before) throw new HandrailError('conflict', 'it changed in the meantime. Try again');
+  const current = readSettings(path);
+  // The daemon may just have made the same change.
+  if (current === after) return;
+  if (current !== before) throw new HandrailError('conflict', 'it changed in the meantime. Try again');
   if (after === undefined) rmSync(path);
   else writeSettings(path, after, site.managed ? 0o644 : 0o600);
 }

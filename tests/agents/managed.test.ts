@@ -71,7 +71,6 @@ test('a managed install guards all four agents, whatever the project and the fla
   const { token } = (await server.api.post('/enrollment-tokens')).body;
   expect(await cli('install', '--managed', '--lock-hooks', '--url', server.url, '--token', token)).toMatchObject({
     code: 0,
-    stderr: '',
   });
   expect(statSync(join(root, 'opt/handrail/client/handrail.cjs'))).toMatchObject({ uid: 0, mode: 0o100755 });
 

@@ -18,6 +18,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { holdsOurs } from '@/hook-client/install/marker';
 import { type Client, createClient, enrolledClient, run, until } from '../support/client';
 import { type LocalServer, startLocalServer } from '../support/local-server';
+import { githubToken } from '../support/made-up-secrets';
 import {
   claudeHooks,
   jsonOf,
@@ -118,7 +119,7 @@ test('settings that cannot be read are left untouched, with the cause, and the o
 });
 
 test('a credential in the settings stays out of the diff, and a hard link stays one', async () => {
-  const token = `ghp_${crypto.randomUUID().replaceAll('-', '')}Ab3Z`;
+  const token = githubToken();
   put(settings, JSON.stringify({ env: { GH: token } }));
   linkSync(settings, inHome('.claude/twin.json'));
   const { stdout } = await client.cli('install');

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { AGENT_IDS } from '@/core/protocol/event';
+import { holdsOurs } from '@/hook-client/install/marker';
+import { editsAt } from '@/hook-client/install/plan';
+import type { Setup } from '@/hook-client/install/registrar';
+import { userSite } from '@/hook-client/install/sites';
+import { userPaths } from '@/hook-client/state/paths';
+
+const home = String.raw`C:\Users\O'Dev Two`;
+const node = String.raw`C:\Program Files\nodejs\node.exe`;
+const paths = userPaths(home);
+const setup: Setup = {
+  paths: { ...paths, install: { ...paths.install, launcher: String.raw`${home}\.handrail\client\handrail.cjs` } },
+  platform: 'win32',
+  wanted: { events: ['before-tool'], promptHooks: [], denyPaths: [] },
+  oneShotNode: node,
+  portable: false,
+  lockHooks: false,
+};
+
+const STARTS = {
+  claude: String.raw`NODE_OPTIONS= '${node}' 'C:\Users\O'\''Dev Two\.handrail`,
+  codex: String.raw`cmd /d /c call "${node}" "${home}\.handrail`,
+  gemini: String.raw`& '${node}' 'C:\Users\O''Dev Two\.handrail`,
+  copilot: String.raw`& '${node}' 'C:\Users\O''Dev Two\.handrail`,
+};
+
+test.each(AGENT_IDS)("on Windows, %s's hook is quoted for its shell, and is found again for removal", (agent) => {
+  const site = userSite(agent, home, {});
+  const [added] = editsAt(site, setup, () => undefined);
+  const [entry] = Object.values<any>(JSON.parse(added!.after!).hooks)[0];
+  expect(entry.powershell ?? entry.hooks[0].command).toContain(STARTS[agent]);
+  const [removed] = editsAt(site, undefined, (path) => (path === added!.path ? added!.after : undefined));
+  expect([holdsOurs(added!.after), holdsOurs(removed!.after)]).toEqual([true, false]);
+});
