@@ -3,8 +3,9 @@ import type { Grant } from '@/core/protocol/bundle';
 import type { CompiledPolicy } from './compile';
 import type { Context, Decision, Match } from './decision';
 import { ownerOf } from './guard-state';
-import { ACTIONS, type Rule, SEVERITIES, type Severity } from './schema';
+import type { Rule, Severity } from './schema';
 import { type Audience, inScope } from './scope';
+import { ACTIONS, SEVERITIES } from './terms';
 
 const OUTCOMES: Match['outcome'][] = ['enforced', 'monitored', 'excepted'];
 

@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { compilePolicy } from './compile';
 import { blocksNothing } from './decide';
 import { guardRules } from './guard-state';
-import { MODES, type Mode, type Policy, type Rule, ruleSchema, type Scope, scopeSchema } from './schema';
+import { type Mode, type Policy, type Rule, ruleSchema, type Scope, scopeSchema } from './schema';
 import { type Audience, inScope } from './scope';
+import { MODES } from './terms';
 
 export const effectivePolicySchema = z.object({
   guards: z.array(

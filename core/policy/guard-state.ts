@@ -1,5 +1,6 @@
 import type { Guard } from './catalogue/guard';
-import { MODES, type Mode, type Rule, type Scope } from './schema';
+import type { Mode, Rule, Scope } from './schema';
+import { MODES } from './terms';
 import { isKnownScope, isRecord } from './understood';
 
 /** A guard as a policy configures it, with every default filled in. */

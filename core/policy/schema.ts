@@ -1,16 +1,14 @@
 import * as z from 'zod';
 import { EFFECT_KINDS } from '@/core/effects/effect';
+import { ACTIONS, MODES, SEVERITIES } from './terms';
 
 export const MAX_RULES = 2000;
 export const MAX_POLICY_BYTES = 2_000_000;
 
-export const ACTIONS = ['deny', 'ask', 'warn', 'log'] as const;
 export type Action = (typeof ACTIONS)[number];
 
-export const MODES = ['enforce', 'monitor', 'off'] as const;
 export type Mode = (typeof MODES)[number];
 
-export const SEVERITIES = ['low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 const pattern = z.string().min(1).max(512);

@@ -1,6 +1,23 @@
 import { EFFECT_KINDS } from '@/core/effects/effect';
 import { EFFECT_KEY, listOf } from './condition';
-import { ACTIONS, MODES, ruleSchema, scopeSchema } from './schema';
+import type { Rule, Scope } from './schema';
+import { ACTIONS, MODES } from './terms';
+
+/** The types keep these in step with the schema, which takes too long to build for a one-shot hook. */
+const SCOPE_KEYS: Record<keyof Scope, true> = { teams: true, repos: true };
+const RULE_KEYS: Record<keyof Rule, true> = {
+  id: true,
+  when: true,
+  unless: true,
+  action: true,
+  message: true,
+  instead: true,
+  mode: true,
+  severity: true,
+  locked: true,
+  scope: true,
+  examples: true,
+};
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -34,7 +51,7 @@ export function isKnownScope(scope: unknown): boolean {
   if (!isRecord(scope)) return false;
   return Object.entries(scope).every(
     ([key, value]) =>
-      Object.hasOwn(scopeSchema.shape, key) && (value === undefined || (Array.isArray(value) && isTexts(value))),
+      Object.hasOwn(SCOPE_KEYS, key) && (value === undefined || (Array.isArray(value) && isTexts(value))),
   );
 }
 
@@ -46,7 +63,7 @@ export function unknownInRule(rule: unknown): string | undefined {
   if (!isRecord(rule) || typeof rule.id !== 'string' || typeof rule.message !== 'string' || !rule.when) {
     return 'the form of the rule';
   }
-  for (const key in rule) if (!Object.hasOwn(ruleSchema.shape, key)) return `the key "${key}"`;
+  for (const key in rule) if (!Object.hasOwn(RULE_KEYS, key)) return `the key "${key}"`;
   if (!isOneOf(ACTIONS, rule.action)) return `the action "${String(rule.action)}"`;
   if (rule.mode !== undefined && !isOneOf(MODES, rule.mode)) return `the mode "${String(rule.mode)}"`;
   if (!isKnownScope(rule.scope)) return 'the scope';

@@ -1,3 +1,4 @@
+import '../zod-config';
 import { Command, CommanderError } from 'commander';
 import { isHandrailError, messageOf } from '@/core/errors';
 import { CLIENT_VERSION } from '@/hook-client/state/version';

@@ -1,4 +1,4 @@
-import './zod-config';
+import '../zod-config';
 import { readSync, writeSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { HandrailError } from '@/core/errors';

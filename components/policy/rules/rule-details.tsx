@@ -6,7 +6,8 @@ import { Choice, Input, Select } from '@/components/ui/inputs';
 import { checkIds } from '@/core/policy/check/policy';
 import { within } from '@/core/policy/check/problem';
 import { severityOf } from '@/core/policy/decide';
-import { type Rule, ruleSchema, SEVERITIES, type Severity } from '@/core/policy/schema';
+import { type Rule, ruleSchema, type Severity } from '@/core/policy/schema';
+import { SEVERITIES } from '@/core/policy/terms';
 import { useStudio } from '../draft/studio';
 import type { RuleFormProps } from './rule-sentence';
 

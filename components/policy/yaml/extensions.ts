@@ -8,8 +8,8 @@ import { tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
 import { EFFECT_KINDS } from '@/core/effects/effect';
 import { RULE_KEY_HELP } from '@/core/policy/json-schema';
-import { ACTIONS, MODES, SEVERITIES } from '@/core/policy/schema';
 import { FIELD_WORDS } from '@/core/policy/sentence';
+import { ACTIONS, MODES, SEVERITIES } from '@/core/policy/terms';
 import { wordsFor } from '@/core/policy/words';
 
 const color = (name: string): string => `var(--color-${name})`;

@@ -2,7 +2,8 @@ import { metaOf } from '../check/guard';
 import { FIELDS, type Field, groupsOf, listOf } from '../condition';
 import { isLiteral, matchGlob } from '../glob';
 import { type GuardState, guardRules } from '../guard-state';
-import { ACTIONS, type Condition, MODES, type Mode, type Rule, type Scope } from '../schema';
+import type { Condition, Mode, Rule, Scope } from '../schema';
+import { ACTIONS, MODES } from '../terms';
 import { same } from './same';
 
 // A change counts as loosening unless it can be shown not to: a needless mark costs a glance, a missing one a gap.
