@@ -2,6 +2,8 @@
 const TAG_RUN = /(?:\uDB40[\uDC00-\uDC7F]){10,}/g;
 /** Enough zero-width characters or variation selectors in a row to spell a message. */
 const INVISIBLE_RUN = /[\u200B-\u200D\u2060-\u2064\uFEFF]{24}|(?:[\uFE00-\uFE0F]|\uDB40[\uDD00-\uDDEF]){20}/;
+/** A right-to-left override over Latin text, which makes code read differently to a person and to a machine. */
+const REORDERED = /\u202E[\u2066-\u2069\s/*]{0,8}[ -~]{8}/;
 const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060-\u2069\uFEFF]/g;
 const MAY_BE_DISGUISED = /[\u00AD\u0370-\u04FF\u200B-\u200F\u202A-\u202E\u2060-\u2069\uFEFF\uFF21-\uFF5A\uD835\uDB40]/;
 
@@ -14,7 +16,7 @@ const MAX_DECODED = 20;
 
 /** Whether the text carries a message in characters that a person cannot see. */
 export function hasInvisibleMessage(text: string): boolean {
-  return text.search(TAG_RUN) >= 0 || INVISIBLE_RUN.test(text);
+  return text.search(TAG_RUN) >= 0 || INVISIBLE_RUN.test(text) || REORDERED.test(text);
 }
 
 /** The text as a model reads it: invisible characters gone and look-alike letters made plain. */

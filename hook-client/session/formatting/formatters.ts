@@ -15,8 +15,11 @@ interface Formatter {
   /** The project uses this formatter only if one of these lies on the same way up. */
   markers?: string[];
   args: string[];
+  /** Arguments that depend on the project, whose marker lies in `folder`. */
+  moreArgs?(folder: string): string[];
 }
 
+const RUST_EDITION = /^edition\s*=\s*"(\d{4})"/m;
 const WEB = 'js jsx mjs cjs ts tsx mts cts json jsonc css';
 const inVirtualEnv = (name: string): string[] => [`.venv/bin/${name}`, `venv/bin/${name}`, `.venv/Scripts/${name}.exe`];
 
@@ -44,7 +47,11 @@ const FORMATTERS: Record<FormatterId, Formatter> = {
     extensions: 'rs',
     programs: ['~/.cargo/bin/rustfmt', '/usr/bin/rustfmt'],
     markers: ['Cargo.toml'],
-    args: ['--edition', '2021'],
+    args: [],
+    moreArgs: (folder) => [
+      '--edition',
+      RUST_EDITION.exec(readFileSync(join(folder, 'Cargo.toml'), 'utf8'))?.[1] ?? '2021',
+    ],
   },
 };
 
@@ -75,7 +82,7 @@ export function formatterFor(options: {
     /^[~/]/.test(program) ? [program.replace(/^~/, () => home)] : folders.map((folder) => join(folder, program));
 
   for (const id of allowed) {
-    const { extensions, programs, markers, args } = FORMATTERS[id];
+    const { extensions, programs, markers, args, moreArgs } = FORMATTERS[id];
     if (!extensions.split(' ').includes(extname(file).slice(1))) continue;
     const cwd = markers ? folders.find((folder) => markers.some((name) => existsSync(join(folder, name)))) : root;
     const program = programs.flatMap(places).find(existsSync);
@@ -84,7 +91,7 @@ export function formatterFor(options: {
       ? [process.execPath, program]
       : [program];
     // The path is absolute, so no file name can pass for a flag.
-    return { id, file, cwd, home, command: [...start, ...args, file] };
+    return { id, file, cwd, home, command: [...start, ...args, ...(moreArgs?.(cwd) ?? []), file] };
   }
   return undefined;
 }
