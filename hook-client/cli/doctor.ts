@@ -3,12 +3,18 @@ import type { Finding } from '@/hook-client/doctor/finding';
 import { currentPaths } from '@/hook-client/state/paths';
 import { EXIT, paint, plain, plural, print, printJson, type Style } from './output';
 
-const MARKS: Record<Finding['level'], [Style, string]> = { ok: ['green', '✓'], warn: ['yellow', '!'], fail: ['red', '✗'] };
+const MARKS: Record<Finding['level'], [Style, string]> = {
+  ok: ['green', '✓'],
+  warn: ['yellow', '!'],
+  fail: ['red', '✗'],
+};
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const paths = currentPaths();
   const sections = await examine(paths, { home: paths.home, project: process.cwd(), env: process.env });
-  const findings = sections.flatMap(({ title, findings }) => findings.map((finding) => ({ section: title, ...finding })));
+  const findings = sections.flatMap(({ title, findings }) =>
+    findings.map((finding) => ({ section: title, ...finding })),
+  );
   const count = (level: Finding['level']): number => findings.filter((finding) => finding.level === level).length;
   process.exitCode = count('fail') > 0 ? EXIT.failed : EXIT.ok;
   if (json) return printJson({ healthy: count('fail') === 0, findings });
@@ -21,5 +27,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
     }
   }
   const warnings = count('warn') > 0 ? `, with ${plural(count('warn'), 'warning')}` : '';
-  print(`\n${count('fail') > 0 ? `Found ${plural(count('fail'), 'problem')}` : 'Handrail is guarding this machine'}${warnings}.`);
+  print(
+    `\n${count('fail') > 0 ? `Found ${plural(count('fail'), 'problem')}` : 'Handrail is guarding this machine'}${warnings}.`,
+  );
 }

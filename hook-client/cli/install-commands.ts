@@ -21,7 +21,12 @@ function managedOption(flags: string, description: string): Option {
 export function declareInstallCommands(program: Command): void {
   const install = changingCommand(program, 'install')
     .description('register the hooks with each agent on this machine, or repair them')
-    .addOption(new Option('--portable', 'find the client from $HOME, for settings that machines share').conflicts(['managed', 'oneShot']))
+    .addOption(
+      new Option('--portable', 'find the client from $HOME, for settings that machines share').conflicts([
+        'managed',
+        'oneShot',
+      ]),
+    )
     .option('--one-shot', 'start Node for each hook instead of using the relay and daemon')
     .option('--node <path>', 'the Node that hooks run on (default: this one)')
     .addOption(managedOption('--url <url>', "the Handrail server's address"))
@@ -30,11 +35,20 @@ export function declareInstallCommands(program: Command): void {
     .addOption(managedOption('--no-lock-hooks', 'let other hooks run again'))
     .addOption(managedOption('--print', 'print the files for an MDM tool instead of installing'))
     .addOption(managedOption('--output <folder>', 'write the files for an MDM tool there instead of installing'))
-    .addOption(managedOption('--platform <os>', 'the system that those files are for').choices(['linux', 'darwin', 'win32']));
-  withNetworkOptions(install.optionsGroup(MANAGED_GROUP)).action(async (options) => (await import('./install')).install(options));
+    .addOption(
+      managedOption('--platform <os>', 'the system that those files are for').choices(['linux', 'darwin', 'win32']),
+    );
+  withNetworkOptions(install.optionsGroup(MANAGED_GROUP)).action(async (options) =>
+    (await import('./install')).install(options),
+  );
   changingCommand(program, 'uninstall')
     .description("take the hooks out of the agents' settings again")
-    .addOption(new Option('--purge', 'also delete the enrolment and everything else in ~/.handrail').conflicts(['agent', 'managed']))
+    .addOption(
+      new Option('--purge', 'also delete the enrolment and everything else in ~/.handrail').conflicts([
+        'agent',
+        'managed',
+      ]),
+    )
     .action(async (options) => (await import('./uninstall')).uninstall(options));
   program
     .command('doctor')

@@ -49,7 +49,12 @@ async function removeClient(paths: Paths, purge = false): Promise<string> {
 
 export async function uninstall(options: Options): Promise<void> {
   const shared = { agents: options.agent, review: reviewChanges(options) };
-  if (options.managed) return printResult(await uninstallManaged(shared), 'hooks removed from', options);
+  if (options.managed) {
+    const removal = await uninstallManaged(shared);
+    printResult(removal, 'hooks removed from', options);
+    if (removal.applied && !options.json) print('A user who wants to stay guarded can run "handrail install".');
+    return;
+  }
   const paths = currentPaths();
   if (paths.mode === 'managed') {
     throw new HandrailError(

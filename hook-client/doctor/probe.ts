@@ -42,7 +42,11 @@ function windowsShell(agent: AgentId): string | boolean {
 /** The hook as the settings file has it. Under the plugin the settings have none, and the plugin calls the relay. */
 function registeredHook(site: Site, paths: Paths): { command: string; shell: string | boolean } {
   const entries = settingAt(REGISTRARS[site.agent].hooksFile(site), 'hooks', BEFORE_SHELL[site.agent][0]);
-  const handler = [entries].flat().flatMap(handlersOf).filter(isRecord).find((each) => each.type === 'command' && isOurs(each));
+  const handler = [entries]
+    .flat()
+    .flatMap(handlersOf)
+    .filter(isRecord)
+    .find((each) => each.type === 'command' && isOurs(each));
   if (!handler) return { command: paths.install.relay(site.agent, 'large'), shell: false };
   const command = String(handler.command ?? handler.bash ?? handler.powershell);
   return { command, shell: !handler.args && (process.platform !== 'win32' || windowsShell(site.agent)) };
@@ -59,7 +63,13 @@ export function probeHook(site: Site, paths: Paths, loaded: LoadedPolicy, cwd: s
   const { command, shell } = registeredHook(site, paths);
   const started = performance.now();
   const input = JSON.stringify(payloadFor(site.agent, cwd));
-  const { status, stderr, error } = spawnSync(command, { shell, input, cwd, encoding: 'utf8', timeout: TIMEOUT_SECONDS * 1000 });
+  const { status, stderr, error } = spawnSync(command, {
+    shell,
+    input,
+    cwd,
+    encoding: 'utf8',
+    timeout: TIMEOUT_SECONDS * 1000,
+  });
   const took = `${Math.round(performance.now() - started)} ms`;
   const link = /\S+\/audit\/[0-9a-f-]{36}/.exec(stderr ?? '')?.[0];
   if (status === 2 && link) return { ...ok('probe', `The hook denied the test call in ${took}`), link };
@@ -68,5 +78,9 @@ export function probeHook(site: Site, paths: Paths, loaded: LoadedPolicy, cwd: s
     return warn('probe-unproven', message, 'An admin can enforce the guard "test-block".');
   }
   const cause = error?.message ?? (status === 0 ? 'it let the call through' : `status ${status}: ${stderr.trim()}`);
-  return fail('probe-failed', `The hook did not deny the test call properly (${cause}).`, `Run ${installCommand(site.managed)}.`);
+  return fail(
+    'probe-failed',
+    `The hook did not deny the test call properly (${cause}).`,
+    `Run ${installCommand(site.managed)}.`,
+  );
 }

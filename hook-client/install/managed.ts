@@ -51,10 +51,17 @@ async function findSource(options: ManagedOptions): Promise<Source> {
     return { config, delivery, policy: compilePolicy((await verifyDelivery(delivery, config)).bundle.policy) };
   }
   if (!enrolled || url !== enrolled.serverUrl) {
-    throw new HandrailError('bad-request', "Pass --url and --token: an enrolment token that this machine's users can share.");
+    throw new HandrailError(
+      'bad-request',
+      "Pass --url and --token: an enrolment token that this machine's users can share.",
+    );
   }
   const { delivery, policy, mark } = await loadPolicy(own);
-  return { config: { serverUrl: url, rootFingerprint: mark.rootFingerprint, network: enrolled.network }, delivery, policy };
+  return {
+    config: { serverUrl: url, rootFingerprint: mark.rootFingerprint, network: enrolled.network },
+    delivery,
+    policy,
+  };
 }
 
 function sourceFiles({ install }: Paths, { config, delivery }: Source): ClientFile[] {
@@ -112,7 +119,13 @@ export async function managedFiles(
   const node = options.node ?? (platform === 'win32' ? process.execPath : '/usr/local/bin/node');
   const oneShot = options.oneShot || platform === 'win32';
   // Without --node the relay looks for one, so health checks must not expect it in any one place.
-  const record: InstallRecord = { sites, origins: {}, node: oneShot ? node : options.node, oneShot, lockHooks: options.lockHooks };
+  const record: InstallRecord = {
+    sites,
+    origins: {},
+    node: oneShot ? node : options.node,
+    oneShot,
+    lockHooks: options.lockHooks,
+  };
   const setup = { ...setupOf(paths, { policy: source.policy, teams: [] }, record), platform };
   const edits = sites.flatMap((site) => editsAt(site, setup, () => undefined));
   return {

@@ -13,10 +13,10 @@ import {
 } from '@/core/protocol/agent-support';
 import { AGENT_IDS } from '@/core/protocol/event';
 
-const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
+const row = (cells: string[]) => `| ${cells.join(' | ')} |`.replace(/ +/g, ' ');
 
 test("the manual's table says what the dashboard does", () => {
-  const manual = readFileSync('docs/agents.md', 'utf8');
+  const manual = readFileSync('docs/agents.md', 'utf8').replace(/ +/g, ' ');
   const rows = Object.entries(ABILITIES).map(([ability, title]) => {
     const cells = AGENT_IDS.map((agent) => {
       const support = supportOf(agent, ability as Ability);
