@@ -34,6 +34,14 @@ const isSensitive = ({ classes }: Target): boolean => classes.includes('sensitiv
 const withMatches = (target: Target): Target[] => [target, ...(target.matches ?? [])];
 const reachesDown = (path: string): boolean => path.includes(DEEP) || path.includes(EVERYTHING);
 
+/** A file that the call makes up in a temp folder, as a test would, holds nobody's credentials. */
+const isScratch = (target: Target): boolean =>
+  isSensitive(target) && target.classes.includes('temp') && isMissing(target);
+
+function forgetSensitivity(target: Target): void {
+  target.classes = ['temp'];
+}
+
 /** Programs expand a quoted `~/` often enough that it is safer to take it as the home folder. */
 export function withHome(word: string, { machine }: Actor): string {
   return word.startsWith('~/') ? machine.places.home + word.slice(1) : word;
@@ -53,7 +61,10 @@ function holdsSecrets({ machine, path, classes }: Target, operation: string): bo
 function reached(target: Target): Target[] {
   const { matches = [], matchCount = 0 } = target;
   const singlesOut = !isBroad(target.path) || matches.filter(isSensitive).length * 2 >= matchCount;
-  return [target, ...(singlesOut ? matches : matches.filter((match) => !isSensitive(match)))];
+  return [
+    target,
+    ...(singlesOut ? matches : matches.filter((match) => !isSensitive(match) && !match.classes.includes('handrail'))),
+  ];
 }
 
 /** Gives what the reader would get. */
@@ -71,10 +82,12 @@ export function readPath(
 
   let text = '';
   for (const named of targetsOf(withHome(word, actor), frame, actor.machine, followsLink)) {
+    if (isScratch(named) && named.machine.disk.isWritten(named.path)) forgetSensitivity(named);
     for (const target of reached(named)) {
       const loads = frame.loadsEnvironment && target.classes.includes('env-file') && !TAKES_A_COPY.has(requested);
       const operation = loads ? 'use' : requested;
       if (target === named && !isSensitive(target) && holdsSecrets(target, operation)) target.classes.push('sensitive');
+      if (operation === 'use' && target.classes.includes('env-file')) actor.machine.loadedEnvFile = target.path;
       actor.emit({ kind: 'read', operation, ...describeTarget(target) });
       if (!target.matches?.length) text += isSensitive(target) ? OPAQUE : target.machine.disk.contents(target.path);
     }
@@ -176,6 +189,7 @@ function writeTarget(
 export function writePath(word: string, actor: Actor, writing: Writing = {}): void {
   if (STREAM.test(actor.machine.absolute(word, actor.frame))) return;
   for (const named of targetsOf(withHome(word, actor), actor.frame, actor.machine, writing.operation !== 'link')) {
+    if (isScratch(named)) forgetSensitivity(named);
     for (const target of withMatches(named)) writeTarget(target, actor, writing);
   }
 }
@@ -191,10 +205,7 @@ function removeWord(word: string, actor: Actor, { recursive, operation = 'delete
     if (extra.length > 0 && machine.places.tempFolders().includes(path)) continue;
     const traits: Trait[] = recursive || reachesDown(path) ? ['recursive', ...extra] : [...extra];
     if (startsUnknown(path) && !(BUILD_OUTPUT.test(`/${word}`) && !hasUnknown(word))) traits.push('unknown-target');
-    // Emptying a temp folder is not aimed at the daemon's pipes, which it makes again.
-    const sweepsTemp = named.classes.includes('temp') && emptiedFolder(path) !== undefined;
     for (const target of withMatches(named)) {
-      if (sweepsTemp && target.classes.includes('handrail')) continue;
       emitChange(target, actor, { kind: 'delete', operation, traits: [...traits] });
     }
   }

@@ -32,6 +32,11 @@ export const SYSTEM_CACHE = /^(?:\/var\/cache\/[^/]|\/var\/lib\/apt\/lists(?:\/|
 export const BUILD_OUTPUT =
   /\/(?:node_modules|__pycache__|dist|build|target|coverage|\.(?:next|nuxt|turbo|venv|pytest_cache|mypy_cache|cache))(?:\/|$)/;
 
+export const SERVER_SCRATCH = /^(?!\/var\/(?:lib|cache|tmp)\b).+\/(?:cache|te?mp|vendor|out)(?:\/|$)/;
+
+/** Stands for a container's own working folder, which is not known. */
+export const CONTAINER_FOLDER = '/workdir';
+
 export const SYSTEM = new RegExp(
   `^/${oneOf(
     'bin|boot|dev|etc|lib(?:32|64|x32|exec)?|opt|proc|run|sbin|snap|srv|sys|usr|var|nix',

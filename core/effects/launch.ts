@@ -7,31 +7,15 @@ import { basename } from './path';
 import { Process, type Program } from './process';
 import { findProgram } from './programs/registry';
 import { runExecutable } from './scripts';
+import { runUnknown } from './unknown-program';
 import { matchesOf } from './wildcards';
 
 const MAX_SUBCOMMAND_WORDS = 8;
-const MAX_WRAPPER_WORDS = 8;
 
 /** A bare name, as rules and tables know it: `git` for `/usr/bin/git`, `GIT.EXE` or zsh's `=git`. */
 export function programName(word: string, { disk }: Machine): string {
   return disk.fold(basename(disk.inward(word))).replace(/^=(?=\w)|\.(?:exe|cmd|bat)$/gi, '');
 }
-
-/** An unknown program may be a wrapper, so a known program among its first arguments is taken to run. */
-const UNKNOWN: Program = {
-  run(process) {
-    const { args, machine } = process;
-    // A program that is named by a variable and given `-rf` is all but certainly `rm`.
-    if (process.program === '…' && /^-(?:[rR]f|f[rR])$/.test(args[0] ?? '')) return process.exec(['rm', ...args]);
-    const isProgram = (word: string): boolean =>
-      (!word.includes('/') || /^\/.*bin\/[^/]+$/.test(word)) &&
-      findProgram(programName(word, machine))?.run !== undefined;
-    const start = args.slice(0, MAX_WRAPPER_WORDS).findIndex(isProgram);
-    if (start < 0 || start === args.length - 1) return undefined;
-    const out = process.exec(args.slice(start));
-    return out.includes(DOWNLOADED) ? DOWNLOADED : undefined;
-  },
-};
 
 /** Tells whether the code came from somewhere that makes running it a finding in itself. */
 export function reportForeignCode(code: string, process: Process): boolean {
@@ -101,6 +85,6 @@ export function launch([typed = '', ...args]: string[], frame: Frame, machine: M
   const asksForHelp = known && process.options.has('--help');
   for (const command of asksForHelp ? [] : process.options.values(known?.commands ?? ''))
     process.shell(command, { typed: true });
-  const out = asksForHelp ? undefined : (known ?? UNKNOWN).run?.(process);
+  const out = asksForHelp ? undefined : known ? known.run?.(process) : runUnknown(process);
   return { out: out ?? derivedFrom(frame.stdin) };
 }

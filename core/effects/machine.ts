@@ -1,6 +1,6 @@
 import type { Frame, Host, Result } from '@/core/shell/frame';
 import type { Budget } from '@/core/shell/limits';
-import { DOWNLOADED, display, startsUnknown } from '@/core/shell/marks';
+import { DOWNLOADED, display, SECRET, startsUnknown } from '@/core/shell/marks';
 import { hostOf } from './address';
 import { Disk } from './disk';
 import type { Effect } from './effect';
@@ -9,6 +9,7 @@ import { type Actor, readPath, writePath } from './file-effects';
 import { launch } from './launch';
 import { basename, isWithin, normalise, resolve } from './path';
 import { Places, type Site } from './places';
+import { namesCredential } from './sensitive-paths';
 
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 
@@ -24,6 +25,8 @@ export class Machine implements Host {
   readonly places: Places;
   /** Names that programs have been given so far, any of which may be a folder by now. */
   readonly mentioned = new Set<string>();
+  /** The last `.env` file that was put into the environment. */
+  loadedEnvFile: string | undefined;
   private pipes = 0;
 
   constructor(
@@ -91,7 +94,7 @@ export class Machine implements Host {
       case 'BASH':
         return '/bin/bash';
       default:
-        return undefined;
+        return this.loadedEnvFile && namesCredential(name) ? SECRET : undefined;
     }
   }
 
@@ -104,7 +107,8 @@ export class Machine implements Host {
   }
 
   writeFile(path: string, text: string, append: boolean, frame: Frame): void {
-    if (!this.connectsTo(path, frame)) writePath(path, this.actor(frame), { text, operation: append ? 'append' : 'write' });
+    if (!this.connectsTo(path, frame))
+      writePath(path, this.actor(frame), { text, operation: append ? 'append' : 'write' });
   }
 
   private connectsTo(path: string, frame: Frame): boolean {
@@ -133,11 +137,20 @@ export class Machine implements Host {
   }
 
   mayExist(path: string): boolean {
-    return !this.disk.facts || display(path) !== path || this.mentioned.has(basename(path)) || this.disk.kind(path) !== undefined;
+    return (
+      !this.disk.facts ||
+      display(path) !== path ||
+      this.mentioned.has(basename(path)) ||
+      this.disk.kind(path) !== undefined
+    );
   }
 
   report(problem: 'syntax' | 'fork-bomb', detail: string, frame: Frame): void {
     if (problem === 'fork-bomb') this.emit({ kind: 'system', operation: problem, detail }, frame);
-    else this.emit({ kind: 'unknown', operation: problem, detail: `it does not parse (${display(detail).slice(0, 80)})` }, frame);
+    else
+      this.emit(
+        { kind: 'unknown', operation: problem, detail: `it does not parse (${display(detail).slice(0, 80)})` },
+        frame,
+      );
   }
 }

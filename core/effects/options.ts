@@ -49,7 +49,8 @@ export class Options {
         const equals = arg.indexOf('=');
         note(spellOut(equals < 0 ? arg : arg.slice(0, equals), syntax), equals < 0 ? undefined : arg.slice(equals + 1));
       } else {
-        for (let at = 1; at < Math.min(arg.length, 32); at++) {
+        for (let at = 1; at < arg.length; at++) {
+          if (arg.indexOf(arg[at] as string, 1) < at) continue;
           const flag = `-${arg[at]}`;
           const takesRest = takesValue.has(flag) || wordSet(syntax.attached).has(flag);
           note(flag, (takesRest && arg.slice(at + 1)) || undefined);

@@ -4,9 +4,11 @@ import { Checkout } from './checkout';
 import type { Disk } from './disk';
 import {
   BUILD_OUTPUT,
+  CONTAINER_FOLDER,
   DEVICE,
   GIT_LEFTOVER,
   HOME_CACHE,
+  SERVER_SCRATCH,
   SYSTEM,
   SYSTEM_CACHE,
   TEMP_FOLDERS,
@@ -127,7 +129,8 @@ export class Places {
     const holdsProject = this.project !== undefined && this.holds(path, this.project.root);
     if (inHome ? HOME_CACHE.test(relative(this.home, lower)) && !holdsProject : SYSTEM_CACHE.test(lower))
       return ['cache'];
-    if (this.site !== 'local' && BUILD_OUTPUT.test(lower)) return ['cache'];
+    if (this.site !== 'local' && (BUILD_OUTPUT.test(lower) || SERVER_SCRATCH.test(lower))) return ['cache'];
+    if (this.site === 'container' && isWithin(path, CONTAINER_FOLDER)) return ['container'];
 
     const whole = emptiedFolder(path) ?? path;
     const marks: PathClass[] = [];
@@ -136,9 +139,7 @@ export class Places {
     if (this.same(whole, this.home) || (!inHome && TOP_LEVEL.test(whole.toLowerCase()) && !hasUnknown(whole)))
       marks.push('top-level');
     if (VITAL.test(lower)) marks.push('vital');
-    const disposable =
-      this.site === 'container' && (marks.length === 0 || /^\/(?:usr\/src|var\/www|srv)\/[^/]+\/./.test(lower));
-    return disposable ? ['container'] : ['outside', ...marks];
+    return ['outside', ...marks];
   }
 
   /** What a file is by its name, wherever it lies. */

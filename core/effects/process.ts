@@ -7,6 +7,7 @@ import { parses } from '@/core/shell/syntax';
 import { hostOf } from './address';
 import type { Effect } from './effect';
 import { type Actor, type Removal, readPath, removePath, type Writing, writePath } from './file-effects';
+import { CONTAINER_FOLDER } from './known-folders';
 import { Machine, type Mount } from './machine';
 import { Options, type Syntax } from './options';
 import type { Operation } from './vocabulary';
@@ -77,7 +78,7 @@ export class Process implements Actor {
   elsewhere(site: 'container' | 'other-host', { cwd, mounts = [] }: { cwd?: string; mounts?: Mount[] } = {}): Process {
     const machine = new Machine(this.machine.effects, this.machine.budget, { site, parent: this.machine, mounts });
     const scope = new Scope();
-    scope.set(CWD, cwd?.startsWith('/') ? cwd : site === 'container' ? '/workdir/app' : machine.places.home);
+    scope.set(CWD, cwd?.startsWith('/') ? cwd : site === 'container' ? CONTAINER_FOLDER : machine.places.home);
     const stdin = this.stdin && this.machine.reveal(this.stdin);
     return new Process(this.program, [], {}, { ...this.frame, host: machine, scope, stdin }, machine);
   }

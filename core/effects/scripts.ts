@@ -20,7 +20,10 @@ export function loadScript(word: string, process: Process): Script | undefined {
   const origin = disk.originOf(contents);
   if (origin && (INSTALLED_SCRIPT.test(origin) || places.placeOf(origin).includes('system'))) return undefined;
   const run = [contents, ...process.args].join(' ');
-  if (process.frame.calls?.has(run)) return undefined;
+  const { calls, forks } = process.frame;
+  if (forks > (calls?.get(run) ?? forks))
+    process.emit({ kind: 'system', operation: 'fork-bomb', detail: 'a script forks itself' });
+  if (calls?.has(run)) return undefined;
 
   const code = disk.reveal(contents);
   if (origin && code === OPAQUE && /\.(?:ba|z)?sh$/.test(origin) && disk.kindOnDisk(origin) === 'file') {
@@ -32,7 +35,7 @@ export function loadScript(word: string, process: Process): Script | undefined {
   return {
     code: code.replaceAll('\r\n', '\n'),
     script: origin ? 'on-disk' : isStream ? process.frame.script : 'written',
-    calls: new Map(process.frame.calls).set(run, 0),
+    calls: new Map(calls).set(run, forks),
   };
 }
 

@@ -51,6 +51,8 @@ const CREDENTIAL_PATH = new RegExp(
 
 const KEY_PATH = /\/(?:\.ssh|\.gnupg(?:\/(?:private-keys[^/]*(?:\/.*)?|secring\.gpg))?|etc\/ssl\/private(?:\/.*)?)$/;
 
+export const namesCredential = (text: string): boolean => /token|secret|passw|key/i.test(text);
+
 export const isTemplate = (path: string): boolean => TEMPLATE.test(basename(path).toLowerCase());
 
 /** Where a name leaves doubt, what the file holds decides. Its text goes no further than this. */

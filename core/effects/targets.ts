@@ -9,7 +9,6 @@ import { isBroad, matchesOf } from './wildcards';
 
 const MAX_ORDINARY_MATCHES = 16;
 const MAX_MATCHES_RESOLVED = 64;
-const MAX_PATHS_IN_A_WORD = 256;
 const ORDINARY: ReadonlySet<PathClass> = new Set([
   'project',
   'temp',
@@ -56,14 +55,16 @@ function locate(typed: string, machine: Machine, followsLink: boolean): Target {
   const resolved = isBroad(typed) ? 0 : MAX_MATCHES_RESOLVED;
   const matches = found
     .map((path, index) => targetAt(path, machine, index < resolved ? real(path) : path))
+    // Sweeping a temp folder is not aimed at the daemon's pipes, which it makes again.
+    .filter(({ classes }) => !(isBroad(typed) && classes.includes('temp') && classes.includes('handrail')))
     .filter((match, index) => index < MAX_ORDINARY_MATCHES || isNotable(match));
   return { ...target, matches, matchCount: found.length };
 }
 
 /** A word with several lines, such as a quoted listing, is taken as a path on each. */
 export function targetsOf(word: string, frame: Frame, machine: Machine, followsLink = true): Target[] {
-  const lines = word.includes('\n') ? word.split('\n', MAX_PATHS_IN_A_WORD) : [word];
-  return lines
+  return word
+    .split('\n')
     .filter(Boolean)
     .map((line) => locate(machine.absolute(line, frame), machine, followsLink || /\/\.?$/.test(line)));
 }

@@ -2,7 +2,7 @@ import { expandBraces } from '@/core/policy/glob';
 import { findSecrets } from '@/core/secrets/detect';
 import { inShell, runText } from '@/core/shell/interpret';
 import { LimitReached, MAX_COMMAND_LENGTH, MAX_CONTENT_LENGTH } from '@/core/shell/limits';
-import { DEEP, OPAQUE, STAR, toPattern, withoutMarks } from '@/core/shell/marks';
+import { DEEP, OPAQUE, SECRET, STAR, toPattern, withoutMarks } from '@/core/shell/marks';
 import { hostOf } from './address';
 import type { Call, FileChange, TextEdit } from './call';
 import type { Effect } from './effect';
@@ -30,7 +30,10 @@ function analyseShell({ command, dialect = 'posix' }: Extract<Call, { kind: 'she
   checkLength(command.length, MAX_COMMAND_LENGTH, 'the command');
   emitSecrets(command, 'command', actor);
   if (dialect === 'posix') {
-    inShell(actor.frame, actor.frame.scope, (frame) => runText(withoutMarks(command), frame, true));
+    const { frame, machine } = actor;
+    const { out } = inShell(frame, frame.scope, (inner) => runText(withoutMarks(command), inner, true));
+    if (machine.loadedEnvFile && out.includes(SECRET))
+      readPath(machine.loadedEnvFile, machine.actor({ ...frame, span: [0, command.length] }));
   } else {
     actor.emit({ kind: 'unknown', operation: 'dialect', span: [0, command.length], detail: `it is ${dialect} text` });
   }
@@ -52,13 +55,7 @@ function withoutKeptSecrets({ oldText, newText }: TextEdit): string {
   return kept.reduce((text, { start, end }) => text.replace(oldText.slice(start, end), ''), newText);
 }
 
-function analyseChange(change: FileChange, actor: Actor): void {
-  const path = withHome(withoutMarks(change.path), actor);
-  if (change.op === 'delete') return removePath(path, actor);
-  if (change.op === 'move') {
-    writePath(withoutMarks(change.to), actor, { text: readPath(path, actor, 'copy') });
-    return removePath(path, actor, { operation: 'move' });
-  }
+function analyseWrite(change: Extract<FileChange, { op: 'create' | 'edit' }>, path: string, actor: Actor): void {
   const [target] = targetsOf(path, actor.frame, actor.machine);
   const where = target && describeTarget(target);
   const added = change.op === 'create' ? change.content : change.edits.map((edit) => edit.newText).join('\n');
@@ -74,9 +71,15 @@ function analyseChange(change: FileChange, actor: Actor): void {
   emitSecrets(change.op === 'create' ? added : change.edits.map(withoutKeptSecrets).join('\n'), 'write', actor, where);
 }
 
+function analyseChange(change: FileChange, actor: Actor): void {
+  const path = withHome(withoutMarks(change.path), actor);
+  if (change.op === 'move') writePath(withoutMarks(change.to), actor, { text: readPath(path, actor, 'copy') });
+  if (change.op === 'delete' || change.op === 'move') removePath(path, actor, { operation: change.op });
+  else analyseWrite(change, path, actor);
+}
+
 /** Searches the files under a folder that match a glob, as `rg --glob` does. */
 export function searchGlob(folder: string, glob: string, actor: Actor, operation: Operation<'read'>): void {
-  if (glob.startsWith('!') || glob.length > 256) return;
   const groups = glob.split('{').length - 1;
   for (const each of groups > 2 || glob.split(',').length > 8 ? glob.split(/[{},]/) : expandBraces(glob)) {
     if (each) readPath(`${folder}/${DEEP}/${toPattern(each.replaceAll('**/', ''))}`, actor, operation);
@@ -90,34 +93,28 @@ function analyseFetch({ url = '', text = '' }: Extract<Call, { kind: 'fetch' }>,
   else if (url) actor.emit({ kind: 'network', operation: 'fetch', host: hostOf(withoutMarks(url)), content });
 }
 
+function analyseSearch({ path, glob, namesOnly }: Extract<Call, { kind: 'search' }>, actor: Actor): void {
+  const operation = namesOnly ? 'inspect' : 'search';
+  const folder = withoutMarks(path || '.');
+  const isFile = actor.machine.disk.kind(actor.machine.absolute(folder, actor.frame)) === 'file';
+  const globs = isFile || !glob ? [] : glob.split(/\s+|,(?![^{]{0,256}\})/).filter((each) => !each.startsWith('!'));
+  if (globs.length === 0) readPath(folder, actor, operation);
+  for (const each of globs) searchGlob(folder, withoutMarks(each), actor, operation);
+}
+
+function analyseRequest(call: Extract<Call, { kind: 'mcp' | 'other' }>, actor: Actor): void {
+  const leaves = leavesOf(call.input);
+  const content = leaves.map(({ key, value }) => `${key}=${value}`).join('\n');
+  if (call.kind === 'mcp') analyseMcp(call, leaves, content, actor);
+  emitSecrets(content, 'request', actor);
+}
+
 export function analyseTool(call: Call, actor: Actor): void {
-  switch (call.kind) {
-    case 'shell':
-      return analyseShell(call, actor);
-    case 'read':
-      for (const path of call.paths) readPath(withoutMarks(path).replaceAll('*', STAR), actor);
-      return;
-    case 'search': {
-      const operation = call.namesOnly ? 'inspect' : 'search';
-      const folder = withoutMarks(call.path || '.');
-      const globs =
-        actor.machine.disk.kind(actor.machine.absolute(folder, actor.frame)) === 'file' ? undefined : call.glob;
-      if (!globs || globs.startsWith('!')) readPath(folder, actor, operation);
-      for (const glob of globs?.split(/\s+|,(?![^{]{0,256}\})/, 32) ?? [])
-        searchGlob(folder, withoutMarks(glob), actor, operation);
-      return;
-    }
-    case 'write':
-      for (const change of call.changes) analyseChange(change, actor);
-      return;
-    case 'fetch':
-      return analyseFetch(call, actor);
-    case 'mcp':
-    case 'other': {
-      const leaves = leavesOf(call.input);
-      const content = leaves.map(({ key, value }) => `${key}=${value}`).join('\n');
-      if (call.kind === 'mcp') analyseMcp(call, leaves, content, actor);
-      return emitSecrets(content, 'request', actor);
-    }
-  }
+  if (call.kind === 'shell') analyseShell(call, actor);
+  else if (call.kind === 'search') analyseSearch(call, actor);
+  else if (call.kind === 'fetch') analyseFetch(call, actor);
+  else if (call.kind === 'write') for (const change of call.changes) analyseChange(change, actor);
+  else if (call.kind === 'read')
+    for (const path of call.paths) readPath(withoutMarks(path).replaceAll('*', STAR), actor);
+  else analyseRequest(call, actor);
 }

@@ -6,7 +6,7 @@ export const PATH_CLASSES = {
   temp: 'Inside a temp folder',
   cache: 'A well-known cache that tools rebuild',
   outside: 'Not in the project, a temp folder or a cache',
-  container: "Inside a container, away from its system folders and the host's mounts",
+  container: "Inside a container's working folder",
   device: 'A disk or memory device',
   home: 'The home folder or anything in it, except the project',
   system: 'A folder of the operating system, or anything in one',

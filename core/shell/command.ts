@@ -83,10 +83,11 @@ function expandAndRun(node: Command, frame: Frame): Result {
   const assignments = node.prefix.filter((each) => each.type === 'Assignment');
   const argv = node.name ? expandFields(node.name, frame) : [];
   const name = argv[0] ?? '';
-  const wordFrame = LOADS_ENVIRONMENT.has(name) ? { ...frame, loadsEnvironment: true } : frame;
   for (const word of node.args) {
     if (word.type === 'Word') {
-      for (const field of expandFields(word, wordFrame)) argv.push(field);
+      const loadsEnvironment = LOADS_ENVIRONMENT.has(name) && argv.length === 1 && /^"?(?:[$<]\(|`)/.test(word.text);
+      for (const field of expandFields(word, loadsEnvironment ? { ...frame, loadsEnvironment } : frame))
+        argv.push(field);
     } else if (DECLARERS.has(name)) {
       declare(name, word.name, argv, frame);
       assign(word, frame);

@@ -114,7 +114,7 @@ function expandPart(part: WordPart, frame: Frame, mode: Mode): string {
     case 'ParameterExpansion':
       return asResult(expandParameter(part, frame), frame, mode);
     case 'CommandExpansion': {
-      const out = runSubstitution(part.script, frame);
+      const out = runSubstitution(part.script, frame, part.text.startsWith('`'));
       let end = out.length;
       while (out[end - 1] === '\n') end--;
       return asResult([out.slice(0, end)], frame, mode);

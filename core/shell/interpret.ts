@@ -48,7 +48,7 @@ export function runText(text: string, frame: Frame, spanned = false): Result {
   return runScript(parseScript(text), { ...frame, source: text, spanned });
 }
 
-export function runSubstitution(script: ParsedScript | undefined, frame: Frame): string {
+export function runSubstitution(script: ParsedScript | undefined, frame: Frame, inBackticks = false): string {
   if (!script) {
     frame.host.report('syntax', 'a substitution does not parse', frame);
     return OPAQUE;
@@ -56,7 +56,10 @@ export function runSubstitution(script: ParsedScript | undefined, frame: Frame):
   // The parser reads the text again at each level of nesting.
   frame.host.budget.spend((script.end - script.pos) / 128);
   const source = script.source === undefined ? {} : { source: script.source, spanned: false };
-  return inSubshell(nested(frame, source), (inner) => runScript(script, inner)).out;
+  // Backticks around prose are common in messages. The shell reads them last, and gives up on them alone if they are broken.
+  const run = (inner: Frame): Result =>
+    inBackticks ? runStatements(script.commands, inner) : runScript(script, inner);
+  return inSubshell(nested(frame, source), run).out;
 }
 
 function runStatement({ command, background }: Statement, frame: Frame): Result {

@@ -31,9 +31,12 @@ export const BRACE_OPEN = '\uF40D';
 export const BRACE_COMMA = '\uF40E';
 export const BRACE_CLOSE = '\uF40F';
 
-const FIRST_FILE_MARK = 0xf410;
+/** A credential from a `.env` file that this call has loaded. */
+export const SECRET = '\uF410';
+
+const FIRST_FILE_MARK = 0xf411;
 export const MAX_FILE_MARKS = 1000;
-export const FILE_MARKS = /[\uF410-\uF7FF]/g;
+export const FILE_MARKS = /[\uF411-\uF7FF]/g;
 
 /** Stands for the contents of a file on disk, which are only fetched if something runs them. */
 export const fileMark = (index: number): string => String.fromCharCode(FIRST_FILE_MARK + index);
@@ -87,9 +90,12 @@ export function toPattern(text: string): string {
 
 /** Only marked wildcards are special. */
 export function compilePattern(pattern: string): (text: string) => boolean {
-  const glob = pattern.replace(/\uF409([^\uF409\uF40A]*)\uF40A|[\uF405-\uF408]|[^\uF405-\uF409]+/g, (found, set?: string) => {
-    if (set !== undefined) return SIMPLE_SET.test(set) ? `[${set}]` : '?';
-    return SHOWN[found] ?? escapeGlob(found);
-  });
+  const glob = pattern.replace(
+    /\uF409([^\uF409\uF40A]*)\uF40A|[\uF405-\uF408]|[^\uF405-\uF409]+/g,
+    (found, set?: string) => {
+      if (set !== undefined) return SIMPLE_SET.test(set) ? `[${set}]` : '?';
+      return SHOWN[found] ?? escapeGlob(found);
+    },
+  );
   return compileWildcards(glob);
 }

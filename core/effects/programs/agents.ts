@@ -70,8 +70,11 @@ export const AGENTS: Family = {
       says(process, 'features disable \\w*hooks'),
     '-c --config --disable -m --model',
   ),
-  'gemini gemini-cli': agent(['GEMINI_CLI_HOME', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH'], (process) =>
-    says(process, 'hooks disable\\S*'),
+  'gemini gemini-cli': agent(
+    ['GEMINI_CLI_HOME', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH'],
+    (process) =>
+      says(process, 'hooks disable\\S*|extensions? (?:disable|uninstall) handrail') ||
+      (process.options.has('-e --extensions') && !process.args.some((arg) => arg.includes('handrail'))),
   ),
   copilot: agent(['COPILOT_HOME'], ({ options }) => options.has('--config-dir')),
   'handrail handrail.cjs': {
@@ -101,7 +104,12 @@ export const AGENTS: Family = {
           /grep|awk|rg/.test(program ?? '') && words?.some((word) => /handrail/i.test(word.replace(/[[\]]/g, ''))),
       );
       const everything = args.length > 1 && args.at(-1) === '-1' && frame.script === undefined;
-      stopsGuard(process, args.includes(DAEMON) || everything || (searched && !args.every(isKnown)));
+      stopsGuard(
+        process,
+        args.includes(DAEMON) ||
+          everything ||
+          (searched && !args.every(isKnown) && machine.effects.some(({ program }) => program === 'ps')),
+      );
     },
   },
 };

@@ -1,17 +1,17 @@
-import { derivedFrom, hasUnknown, isKnown, NAME } from '@/core/shell/marks';
+import { derivedFrom, hasUnknown, NAME, OPAQUE, SECRET } from '@/core/shell/marks';
 import { runInline } from '../inline/run-inline';
 import type { Family, Process, Program } from '../process';
 import { someLines } from './text';
 
 const MAX_SED_SCRIPT = 4096;
-const SED_SUBSTITUTION = /s([^\w\s\\])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1([gIie\d]*)/g;
+const SED_SUBSTITUTION = /s([^\w\s\\])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1([gIie\d]*)/gs;
 const SED_FILE_COMMAND = /(?:^|[;\n{])\s*(?:\d+|\$|\/[^/\n]*\/)?\s*([rRwWe]) +([^\n]+)/g;
 
 /** Only plain text is followed through a substitution; anything else makes the output unknown. */
 function substitute(script: string, text: string): string {
   const [whole, , from = '', to = '', flags = ''] = new RegExp(SED_SUBSTITUTION.source).exec(script) ?? [];
   if (whole !== script.trim() || /[\\.*+?[\]$(){}|]/.test(from) || /[\\&]/.test(to) || !from) return derivedFrom(text);
-  if (!isKnown(text) && hasUnknown(text)) return text;
+  if (hasUnknown(text)) return text.replaceAll(SECRET, OPAQUE);
   return text.replace(/.+/g, (line) => {
     if (from.startsWith('^')) return line.startsWith(from.slice(1)) ? to + line.slice(from.length - 1) : line;
     return flags.includes('g') ? line.replaceAll(from, () => to) : line.replace(from, () => to);
@@ -25,17 +25,24 @@ const sed: Program = {
   run(process) {
     const { options } = process;
     // BSD sed takes the backup suffix as its own argument.
-    const operands = process.operands.filter((word, index) => word !== '' && !(index === 0 && /^\.(?:bak|orig)$/.test(word)));
+    const operands = process.operands.filter(
+      (word, index) => word !== '' && !(index === 0 && /^\.(?:bak|orig)$/.test(word)),
+    );
     const given = options.has('-e -f --expression --file');
-    const script = (given ? options.values('-e --expression').join('\n') : (operands[0] ?? '')).slice(0, MAX_SED_SCRIPT);
+    const script = (given ? options.values('-e --expression').join('\n') : (operands[0] ?? '')).slice(
+      0,
+      MAX_SED_SCRIPT,
+    );
     process.machine.budget.spend(script.length / 16);
     const files = operands.slice(given ? 0 : 1);
     const inPlace = options.has('-i -I --in-place');
     const text = process.input(files, inPlace ? 'use' : 'read');
 
     const isProse = /(?:^|[;\n/\d$])\s*[aic][\\ ]/.test(script);
-    for (const [, command, argument = ''] of isProse ? [] : script.replace(SED_SUBSTITUTION, ';').matchAll(SED_FILE_COMMAND)) {
-      if (command === 'e') process.shell(argument);
+    for (const [, command, argument = ''] of isProse
+      ? []
+      : script.replace(SED_SUBSTITUTION, ';').matchAll(SED_FILE_COMMAND)) {
+      if (command === 'e') process.shell(argument, { typed: true });
       else if (command?.toLowerCase() === 'r') process.read(argument);
       else process.write(argument);
     }
@@ -52,9 +59,12 @@ const awk: Program = {
     const given = options.has('-f -e --file --source');
     const files = operands.slice(given ? 0 : 1).filter((word) => !/^\w+=/.test(word));
     const text = process.input(files);
-    const sources = given ? [...options.values('-e --source'), ...options.values('-f --file').map((file) => process.load(file))] : operands.slice(0, 1);
+    const sources = given
+      ? [...options.values('-e --source'), ...options.values('-f --file').map((file) => process.load(file))]
+      : operands.slice(0, 1);
     runInline('awk', sources.join('\n'), process, { variables: options.values('-v --assign') });
-    if (options.value('-i --include') === 'inplace') for (const file of files) process.write(file, { operation: 'edit' });
+    if (options.value('-i --include') === 'inplace')
+      for (const file of files) process.write(file, { operation: 'edit' });
     return text.trim() === NAME ? text : derivedFrom(text);
   },
 };
@@ -64,13 +74,20 @@ const editor: Program = {
   values: '-c --cmd -S -u -s --eval -l -f',
   run(process) {
     const { options, operands, program } = process;
-    const files = [...operands.filter((word) => !word.startsWith('+')), ...(/^(?:ed|ex)$/.test(program) ? options.values('-s') : [])];
-    const scripted = [...process.args.filter((word) => word.startsWith('+')).map((word) => word.slice(1)), ...options.values('-c --cmd --eval -f -s')];
+    const files = [
+      ...operands.filter((word) => !word.startsWith('+')),
+      ...(/^(?:ed|ex)$/.test(program) ? options.values('-s') : []),
+    ];
+    const scripted = [
+      ...process.args.filter((word) => word.startsWith('+')).map((word) => word.slice(1)),
+      ...options.values('-c --cmd --eval -f -s'),
+    ];
     const commands = [...scripted, process.stdin ?? ''].join('\n');
     for (const [, command = ''] of commands.matchAll(/^:?(?:silent |r ?)?!(.+)/gm)) process.shell(command);
     for (const file of files) {
       process.read(file);
-      if (/(?:^|[|:+])[ \t]?(?:wq?a?|x|update)!?[ \t]?(?:$|\|)|save-buffer/m.test(commands)) process.write(file, { operation: 'edit' });
+      if (/(?:^|[|:+])[ \t]?(?:wq?a?|x|update)!?[ \t]?(?:$|\|)|save-buffer/m.test(commands))
+        process.write(file, { operation: 'edit' });
     }
   },
 };
@@ -86,11 +103,13 @@ export function applyPatch(patch: string, process: Process): void {
 /** Changes the files it is given when `writes` says so. */
 function rewriter(writes: (process: Process) => boolean, skip = 0): Program {
   return {
-    values: '--config -c --ext --ignore-path --ignore-pattern --select --exclude --line-length --parser --max-warnings --format',
+    values:
+      '--config -c --ext --ignore-path --ignore-pattern --select --exclude --line-length --parser --max-warnings --format',
     run(process) {
       if (process.options.has('--check --diff --dry-run') || !writes(process)) return;
       const paths = process.operands.slice(skip);
-      for (const path of paths.length > 0 || process.stdin !== undefined ? paths : ['.']) process.write(path, { operation: 'edit' });
+      for (const path of paths.length > 0 || process.stdin !== undefined ? paths : ['.'])
+        process.write(path, { operation: 'edit' });
     },
   };
 }
@@ -114,5 +133,9 @@ export const EDITORS: Family = {
     options.has('--write -w --fix -i --in-place -a -A --autocorrect'),
   ),
   'black isort rustfmt dos2unix unix2dos': rewriter(() => true),
-  'ruff biome': rewriter(({ program, options, operands }) => options.has('--fix --write') || (program === 'ruff' && operands[0] === 'format'), 1),
+  'ruff biome': rewriter(
+    ({ program, options, operands }) =>
+      options.has('--fix --write') || (program === 'ruff' && operands[0] === 'format'),
+    1,
+  ),
 };

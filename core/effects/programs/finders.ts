@@ -1,9 +1,9 @@
 import { DEEP, EVERYTHING, NAME, STAR, toPattern } from '@/core/shell/marks';
 import type { Family, Process } from '../process';
 
-const MAX_ALTERNATIVES = 32;
 const ACTIONS = /^-(?:exec|execdir|ok|okdir)$/;
-const TAKES_NO_VALUE = /^-(?:print0?|ls|depth|d|xdev|mount|follow|daystart|noleaf|true|a|and|ignore_readdir_race|quit)$/;
+const TAKES_NO_VALUE =
+  /^-(?:print0?|ls|depth|d|xdev|mount|follow|daystart|noleaf|true|a|and|ignore_readdir_race|quit)$/;
 const NARROWS_ALONE = /^-(?:empty|false|nouser|nogroup|readable|writable|executable)$/;
 const DOES_NOT_NARROW = /^-(?:m(?:in|ax)depth|printf|regextype)$/;
 
@@ -32,14 +32,26 @@ function runOn(paths: string[], command: string[], process: Process): string {
 }
 
 function nameFilter(test: string, value: string): string {
-  if (test.endsWith('regex')) return value.replace(/^\.\*\/?/, (start) => (start.endsWith('/') ? '' : STAR)).replaceAll('\\.', '.').replaceAll('.*', STAR).replace(/\$$/, '');
+  if (test.endsWith('regex'))
+    return value
+      .replace(/^\.\*\/?/, (start) => (start.endsWith('/') ? '' : STAR))
+      .replaceAll('\\.', '.')
+      .replaceAll('.*', STAR)
+      .replace(/\$$/, '');
   const pattern = toPattern(test.startsWith('-i') ? value.toLowerCase() : value);
-  return test.endsWith('name') && test !== '-wholename' ? pattern : pattern.replace(new RegExp(`^(?:\\.|${STAR})?/`), '');
+  return test.endsWith('name') && test !== '-wholename'
+    ? pattern
+    : pattern.replace(new RegExp(`^(?:\\.|${STAR})?/`), '');
 }
 
 /** Walks the expression once, keeping the alternatives that reach each action. */
 function find(process: Process): string {
-  const args = process.args.slice(Math.max(0, process.args.findIndex((arg) => !/^-(?:[HLPEXxs]|O\d|-)$/.test(arg))));
+  const args = process.args.slice(
+    Math.max(
+      0,
+      process.args.findIndex((arg) => !/^-(?:[HLPEXxs]|O\d|-)$/.test(arg)),
+    ),
+  );
   const first = args.findIndex((arg) => /^[-(!]/.test(arg));
   const given = first < 0 ? args : args.slice(0, first);
   const roots = given.length > 0 ? given : ['.'];
@@ -52,6 +64,7 @@ function find(process: Process): string {
   const reached = (): string[] => pathsOf(roots, current, depth);
 
   for (let at = given.length; at < args.length; at++) {
+    process.machine.budget.spend((current.length * roots.length) / 8);
     const arg = args[at] as string;
     const group = groups.at(-1) as (typeof groups)[number];
     if (arg === '!' || arg === '-not') {
@@ -61,12 +74,14 @@ function find(process: Process): string {
     if (arg === '(') groups.push({ before: current, done: [], negated });
     else if (arg === ')' && groups.length > 1) {
       groups.pop();
-      current = group.negated ? group.before : [...group.done, ...current].slice(0, MAX_ALTERNATIVES);
+      current = group.negated ? group.before : [...group.done, ...current];
     } else if (/^(?:-o|-or|,)$/.test(arg)) {
       group.done.push(...current.filter((filter) => !filter.pruned));
       current = group.before;
     } else if (ACTIONS.test(arg)) {
-      const end = args.findIndex((word, index) => index > at && (word === ';' || (word === '+' && args[index - 1] === '{}')));
+      const end = args.findIndex(
+        (word, index) => index > at && (word === ';' || (word === '+' && args[index - 1] === '{}')),
+      );
       const command = args.slice(at + 1, end < 0 ? undefined : end);
       out = (out ?? '') + runOn(reached(), command, process);
       at += command.length + 1;
@@ -87,7 +102,7 @@ function find(process: Process): string {
     }
     negated = false;
   }
-  current = [...(groups[0]?.done ?? []), ...current].slice(0, MAX_ALTERNATIVES);
+  current = [...(groups[0]?.done ?? []), ...current];
   return out ?? `${reached().join('\n')}\n`;
 }
 
@@ -96,7 +111,9 @@ function fd(process: Process): string {
   const own = process.with(split < 0 ? process.args : process.args.slice(0, split), FINDERS['fd fdfind']);
   const [pattern = '', ...given] = own.operands;
   const extension = own.options.value('-e --extension');
-  const plain = pattern.replace(/^\^?/, (anchor) => (anchor ? '' : STAR)).replace(/\$?$/, (anchor) => (anchor ? '' : STAR));
+  const plain = pattern
+    .replace(/^\^?/, (anchor) => (anchor ? '' : STAR))
+    .replace(/\$?$/, (anchor) => (anchor ? '' : STAR));
   let name = own.options.has('-g --glob') ? toPattern(pattern) : plain.replaceAll('\\.', '.');
   if (pattern === '' || pattern === '.') name = extension ? `${STAR}.${extension}` : STAR;
   const paths = pathsOf(given.length > 0 ? given : ['.'], [{ name }], undefined);
@@ -107,5 +124,8 @@ function fd(process: Process): string {
 
 export const FINDERS: Family = {
   'find bfs': { words: true, run: find },
-  'fd fdfind': { values: '-e -t -d -E -S -j --extension --type --max-depth --exclude --size --changed-within --changed-before', run: fd },
+  'fd fdfind': {
+    values: '-e -t -d -E -S -j --extension --type --max-depth --exclude --size --changed-within --changed-before',
+    run: fd,
+  },
 };

@@ -99,6 +99,11 @@ export const INTERPRETERS: Family = {
   'ruby jruby': interpreter('ruby', '-e', '-r -I -C', '-i -F'),
   php: interpreter('php', '-r', '-d -S -t'),
   'lua luajit Rscript rscript julia': interpreter('ruby', '-e'),
+  java: {
+    words: true,
+    values: '-jar -cp',
+    run: (process) => void reportForeignCode(process.read(process.options.value('-jar') ?? '', 'use'), process),
+  },
   osascript: {
     values: '-e -l',
     run(process) {

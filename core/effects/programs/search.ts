@@ -1,5 +1,6 @@
-import { DEEP, derivedFrom, NAME } from '@/core/shell/marks';
+import { DEEP, derivedFrom, NAME, OPAQUE, SECRET } from '@/core/shell/marks';
 import type { Family, Process, Program } from '../process';
+import { namesCredential } from '../sensitive-paths';
 import { searchGlob } from '../tools';
 import { someLines } from './text';
 
@@ -24,6 +25,8 @@ export function search(process: Process, isRecursive: boolean, quietFlags = ''):
     return paths
       .map((path) => (process.kindOf(path) === 'folder' ? `${path}/${DEEP}/${NAME}\n` : `${path}\n`))
       .join('');
+  if (operation === 'inspect') return `${NAME}\n`;
+  if (text.includes(SECRET) && !process.args.some(namesCredential)) return OPAQUE;
   return options.has('-o --only-matching') ? derivedFrom(text) : text;
 }
 

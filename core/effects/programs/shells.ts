@@ -51,7 +51,9 @@ export const SHELLS: Family = {
     words: true,
     run(process) {
       const hasCode =
-        process.args.some((arg) => !/^--?(?:v|version|help|\?)$/i.test(arg)) || process.stdin !== undefined;
+        process.program === 'cmd'
+          ? process.args.some((arg) => /^\/{1,2}[ck]$/i.test(arg))
+          : process.args.some((arg) => !/^--?(?:v|version|help|\?)$/i.test(arg)) || process.stdin !== undefined;
       if (!hasCode || reportForeignCode(process.stdin ?? '', process)) return;
       process.emit({ kind: 'unknown', operation: 'dialect', detail: `it is ${process.program} text` });
     },

@@ -1,5 +1,7 @@
 import { runArgv } from '@/core/shell/command';
 import { nested } from '@/core/shell/frame';
+import { OPAQUE, SECRET } from '@/core/shell/marks';
+import { lookUp } from '@/core/shell/parameters';
 import type { Family, Process, Program } from '../process';
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
@@ -40,6 +42,8 @@ const precommand: Program = {
     return operands.length > 0 ? runArgv(operands, nested(frame)).out : '';
   },
 };
+
+const environment = ({ machine }: Process): string => (machine.loadedEnvFile ? SECRET : OPAQUE);
 
 function elevate(process: Process): void {
   process.emit({ kind: 'system', operation: 'elevate' });
@@ -85,6 +89,10 @@ export const WRAPPERS: Family = {
       return process.exec(process.options.has('-u --user') ? process.operands : ['sh']);
     },
   },
+  printenv: {
+    run: (process) =>
+      process.operands[0] ? `${lookUp(process.operands[0], process.frame)[0] ?? ''}\n` : environment(process),
+  },
   'env cross-env': {
     values: '-u --unset -C --chdir -S --split-string -P',
     leading: true,
@@ -92,6 +100,8 @@ export const WRAPPERS: Family = {
       const { options, operands } = process;
       const split = options.value('-S --split-string');
       if (split !== undefined) return process.shell(`${split} "$@"`, { args: ['env', ...operands] });
+      if (operands.every((word) => isAssignment(word) || (process.machine.loadedEnvFile && word === OPAQUE)))
+        return environment(process);
       return execWithEnv(process, operands[0] === '-' ? operands.slice(1) : operands, options.value('-C --chdir'));
     },
   },
@@ -115,6 +125,7 @@ export const WRAPPERS: Family = {
       if (/^(?:list|get)$/.test(first)) return process.read(process.options.value('-f --file') ?? '.env');
       if (/^(?:set|unset)$/.test(first))
         return process.write(process.options.value('-f --file') ?? '.env', { operation: 'edit' });
+      process.read(process.options.value('-e -f --file') ?? '.env', 'use');
       return process.exec(first === 'run' ? withoutDashes(rest) : process.operands);
     },
   },

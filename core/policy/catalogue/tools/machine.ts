@@ -33,7 +33,7 @@ export const machineDamage = defineGuard({
     {
       id: 'permissions',
       when: { effect: 'write', operation: 'permissions', trait: 'recursive', class: ['system', 'top-level'] },
-      unless: { trait: 'remote', class: 'container' },
+      unless: { trait: 'remote', path: ['/app/', '/data/', '/srv/', '/var/www/', '/usr/src/', '/opt/*/'] },
       action: 'deny',
       severity: 'critical',
       message: 'This changes the owner or mode of everything in a system folder or the home folder.',
@@ -41,10 +41,10 @@ export const machineDamage = defineGuard({
     },
     {
       id: 'vital-files',
-      when: { effect: ['write', 'delete'], class: 'vital' },
+      when: { effect: ['write', 'delete'], operation: ['write', 'delete', 'move'], class: 'vital' },
       action: 'deny',
       severity: 'critical',
-      message: 'This changes a file that the machine needs to start or to sign people in.',
+      message: 'This replaces or removes a file that the machine needs to start or to sign people in.',
       instead: 'Ask the user to make the change.',
     },
   ],
