@@ -41,9 +41,7 @@ async function connectEmbedded(dataDir: string): Promise<Connection> {
 }
 
 async function connectServer(url: string, poolSize: number): Promise<Connection> {
-  // Compiling a query takes longer than any of ours, and large counts are estimated costly enough to trigger it.
-  const connection = { ...COMMON.connection, jit: 'off' };
-  const sql = postgres(url, { ...COMMON, connection, max: poolSize, connect_timeout: 10 });
+  const sql = postgres(url, { ...COMMON, max: poolSize, connect_timeout: 10 });
   try {
     const [row] = await sql<{ major: number }[]>`select current_setting('server_version_num')::int / 10000 as major`;
     if (!row || row.major < OLDEST_POSTGRES) {

@@ -105,7 +105,7 @@ export async function Overview({ actor, period }: { actor: Actor; period: unknow
         {triage && (
           <Ranking
             title="Noisiest rules"
-            description="By false alarms and by calls that exceptions let through."
+            description="By the size of their recent false-alarm groups, and by exceptions used."
             ranks={triage.noisy.map((rule) => ({
               label: rule.ruleId,
               count: rule.falseAlarms + rule.excepted,

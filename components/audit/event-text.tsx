@@ -2,8 +2,10 @@ import type { ReactNode } from 'react';
 import { MarkedText } from '@/components/ui/marked-text';
 import type { StoredEvent } from '@/core/audit/stored-event';
 
-/** How much of a line comes before its marked part, so that the mark stays in view. */
-const LEAD = 28;
+/** A long way to the marked part is cut down to its start and its end, so that the mark stays in view. */
+const HEAD = 20;
+const LEAD = 3;
+const LONG_WAY = 32;
 const MAX_LINE = 240;
 
 type Shown = Pick<StoredEvent, 'text' | 'span' | 'erasure'>;
@@ -14,15 +16,29 @@ export function EventText({ event }: { event: Shown }): ReactNode {
   return <MarkedText text={event.text} span={event.span} />;
 }
 
-/** The same for a row of a list. A mark over the whole text would say nothing, so it is left off. */
-export function EventLine({ event }: { event: Shown }): ReactNode {
-  const { text, span } = event;
-  const cut = span && span[0] > LEAD + 8 ? span[0] - LEAD : 0;
-  const line = cut > 0 ? `…${text.slice(cut + 1, cut + MAX_LINE)}` : text.slice(0, MAX_LINE);
-  const partial = span && span[1] - span[0] < text.length;
+function shortened({ text, span, erasure }: Shown): Shown {
+  // A mark over the whole line would say nothing.
+  if (!span || span[1] - span[0] >= text.length) return { text: text.slice(0, MAX_LINE), span: null, erasure };
+  const lead =
+    span[0] > LONG_WAY
+      ? `${text.slice(0, HEAD)}… ${text.slice(span[0] - LEAD, span[0]).trimStart()}`
+      : text.slice(0, span[0]);
+  const rest = text.slice(span[0], span[0] + MAX_LINE);
+  return { text: lead + rest, span: [lead.length, lead.length + span[1] - span[0]], erasure };
+}
+
+/** The same for a row of a list. A path alone does not say what was done with it, so its tool goes first. */
+export function EventLine({ event }: { event: Shown & Partial<Pick<StoredEvent, 'tool' | 'effects'>> }): ReactNode {
+  const { tool, effects, text } = event;
+  const named = tool && tool !== 'Bash' && !text.startsWith(tool) && !effects?.some((effect) => effect.program);
   return (
     <span className="block truncate font-mono text-xs leading-5">
-      <EventText event={{ ...event, text: line, span: partial ? [span[0] - cut, span[1] - cut] : null }} />
+      {named && (
+        <span className="mr-2 font-sans text-muted">
+          <MarkedText text={tool} />
+        </span>
+      )}
+      <EventText event={shortened(event)} />
     </span>
   );
 }

@@ -5,6 +5,8 @@ export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 
 const UNITS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+/** Later times would need more than four digits for the year once they are rounded up. */
+const LATEST = Date.UTC(9000, 0);
 const ISO = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
 
 /** Milliseconds since 1970. `from` is included and `to` is not; a missing end is open. */
@@ -22,7 +24,7 @@ export function parseTime(text: string, now: number): number {
   if (Number.isNaN(time) || new Date(text.slice(0, 10)).getUTCDate() !== Number(text.slice(8, 10))) {
     throw new HandrailError('bad-request', `"${text}" is not a time. Use 24h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z.`);
   }
-  return Math.max(0, time);
+  return Math.min(Math.max(0, time), LATEST);
 }
 
 export function parseRange({ from, to }: { from?: string; to?: string }, now: number): TimeRange {

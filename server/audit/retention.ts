@@ -12,6 +12,7 @@ import {
 } from '@/db/schema/audit';
 import { logAdmin } from '@/server/admin-log/write';
 import { type Actor, authorise, SYSTEM } from '@/server/auth/actor';
+import { lockBatches } from '@/server/events/tally';
 import type { Job } from '@/server/jobs/job';
 import { currentSigner } from '@/server/keys/store';
 
@@ -45,6 +46,7 @@ export async function setRetention(actor: Actor, after: Retention): Promise<void
 }
 
 async function removeMonth(tx: Tx, table: string, month: string, now: number): Promise<void> {
+  await lockBatches(tx);
   // Searches and uploads queue behind this lock, so give up rather than wait behind a long query.
   await tx.execute(sql`set local lock_timeout = '2s'`);
   await tx.execute(sql`drop table ${sql.identifier(table)}`);

@@ -73,10 +73,7 @@ function describe({ findings, problems, checked, notes }: Report): string {
 async function verify(file: string | undefined, { key, against, json }: Options): Promise<void> {
   try {
     if (key.length === 0)
-      throw new HandrailError(
-        'invalid',
-        'Give the root key with --key. Its fingerprint is under Settings, Audit trail.',
-      );
+      throw new HandrailError('invalid', 'Give the root key with --key. Its fingerprint is under Settings, Audit.');
     if (file && against) throw new HandrailError('invalid', '--against goes with the database, not with a file.');
     const roots = key.map(rootOf);
     const report = await (file ? verifyFile(file, roots) : checkDatabase(roots, against));

@@ -9,7 +9,7 @@ import { events } from '@/db/events';
 import { eventBatches, eventCounts } from '@/db/schema/audit';
 import { countBy, type Dimension, VERDICT_COLUMNS, VERDICT_SUMS } from './dimensions';
 import type { Filter } from './filter';
-import { anyOf, millisOf, timeOf } from './sql';
+import { anyOf, millisOf, NO_JIT, timeOf } from './sql';
 import { Walk } from './walk';
 
 /** `start` is in milliseconds since 1970, and 0 when the counts are not split by time. */
@@ -41,9 +41,12 @@ function bucketOf(time: SQL, bucketMs: number | undefined): SQL {
 }
 
 function addedUp(rows: SQL, bucketMs: number | undefined): Promise<CountRow[]> {
-  return db().execute<CountRow>(sql`
+  return db().transaction(async (tx) => {
+    await tx.execute(NO_JIT);
+    return tx.execute<CountRow>(sql`
     select dimension, ${bucketMs ? millisOf(sql`start`) : sql`0`} as start, value, ${VERDICT_SUMS}
     from (${rows}) counted group by 1, 2, 3`);
+  });
 }
 
 /** Counts the matching events themselves, newest first, until a limit is reached. */

@@ -21,3 +21,6 @@ export function timeOf(time: number): SQL {
 export function millisOf(time: SQL): SQL<number> {
   return sql<number>`round(date_part('epoch', ${time}) * 1000)`;
 }
+
+/** Counting is estimated costly enough for Postgres to compile it, which takes longer than the counting. */
+export const NO_JIT = sql`set local jit = off`;

@@ -1,12 +1,12 @@
 import { asc, not, type SQL, sql } from 'drizzle-orm';
 import { FACETS } from '@/core/audit/fields';
 import { VERDICTS } from '@/core/audit/stored-event';
-import { type Db, db } from '@/db/client';
+import { type Db, db, type Tx } from '@/db/client';
 import { events } from '@/db/events';
 import { eventBatches, eventCounts, eventGroups } from '@/db/schema/audit';
 import type { Job } from '@/server/jobs/job';
 import { countBy, type Dimension, VERDICT_COLUMNS, VERDICT_SUMS } from './dimensions';
-import { anyOf } from './sql';
+import { anyOf, NO_JIT } from './sql';
 
 const BATCHES_A_STEP = 500;
 const EVENTS_A_STEP = 10_000;
@@ -17,6 +17,7 @@ const ADD = sql.raw(VERDICTS.map((name) => `${name} = event_counts.${name} + exc
 
 /** Adds events to the counts and the groups. The caller sees to it that each is added once. */
 export async function tallyEvents(tx: Db, which: SQL): Promise<void> {
+  await tx.execute(NO_JIT);
   const source = sql`(select * from ${events} where ${which}) events`;
   await tx.execute(sql`
     with days as ${countBy(source, [...FACET_DIMENSIONS, 'hit', 'exception'], sql`date_trunc('day', at, 'UTC')`)}
@@ -41,6 +42,11 @@ export async function tallyEvents(tx: Db, which: SQL): Promise<void> {
       status = case when ${again} then 'open' else event_groups.status end`);
 }
 
+/** Tallies, checkpoints and retention take turns, since they would deadlock on each other's batch rows. */
+export async function lockBatches(tx: Tx): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('handrail:batches'))`);
+}
+
 /** The first of the batches, up to about `limit` events. */
 export function firstBatches<Batch extends { size: number }>(batches: Batch[], limit: number): Batch[] {
   let total = 0;
@@ -52,7 +58,7 @@ export function firstBatches<Batch extends { size: number }>(batches: Batch[], l
 
 async function tallyStep(): Promise<boolean> {
   return db().transaction(async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('handrail:tally'))`);
+    await lockBatches(tx);
     const waiting = await tx
       .select({ id: eventBatches.id, size: eventBatches.size })
       .from(eventBatches)

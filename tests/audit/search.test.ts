@@ -163,6 +163,15 @@ describe('counts', () => {
     }
   });
 
+  it.each([{ from: '9999-12-31T23:59:59-12:00' }, { to: '0001-01-01' }, { from: '99999w', to: '9999-12-31' }])(
+    'take the far-off range %j',
+    async (range) => {
+      for (const path of ['/events', '/events/histogram', '/events/facets']) {
+        expect((await server.api.get(path + queryString(range))).status).toBe(200);
+      }
+    },
+  );
+
   it('say how far back they reach when they stop at their cap', async () => {
     const { rows, countedFrom } = await countMatches(filterFor(SYSTEM, { q: 'job' }), ['all'], {
       matches: 10,

@@ -94,7 +94,7 @@ export async function EventView({ actor, event }: { actor: UserActor; event: Sto
 
   return (
     <div className="@container">
-      <div className="grid grid-cols-1 items-start gap-4 @4xl:grid-cols-[minmax(0,1fr)_21rem] @4xl:grid-rows-[auto_1fr]">
+      <div className="grid grid-cols-1 items-start gap-4 @4xl:grid-cols-[minmax(0,1fr)_23rem] @4xl:grid-rows-[auto_1fr]">
         <div className="grid grid-cols-1 gap-4">
           <EventNotices event={event} workarounds={timeline.workarounds} />
           <Card>
@@ -130,7 +130,11 @@ export async function EventView({ actor, event }: { actor: UserActor; event: Sto
         </Card>
         <div className="grid grid-cols-1 gap-4">
           {event.session && <SessionTimeline event={event} timeline={timeline} />}
-          {group && <TriageCard group={group} editable={can(actor, 'events:triage')} remedies={remedies} />}
+          {group && (
+            <div id="triage">
+              <TriageCard group={group} editable={can(actor, 'events:triage')} remedies={remedies} />
+            </div>
+          )}
         </div>
       </div>
     </div>

@@ -56,7 +56,7 @@ export function MatchedRules({
       title={rules.length === 1 ? 'Rule' : 'Rules'}
       description={
         <>
-          As it stood in{' '}
+          As {rules.length === 1 ? 'it' : 'they'} stood in{' '}
           {linked ? (
             <Link href={`/policy/history/${version}`} prefetch={false} className="link">
               {policy}

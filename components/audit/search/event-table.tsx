@@ -18,6 +18,15 @@ const RULE = '@max-xl:hidden';
 const PERSON = '@max-3xl:hidden';
 const REPO = '@max-5xl:hidden';
 
+const STAMP = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+  hourCycle: 'h23',
+});
+
 export function EventTable({ events, search }: { events: StoredEvent[]; search: Search }): ReactNode {
   const body = useRef<HTMLTableSectionElement>(null);
 
@@ -33,12 +42,12 @@ export function EventTable({ events, search }: { events: StoredEvent[]; search: 
       <Table label="Events" className="table-fixed">
         <thead>
           <tr>
-            <Th className="w-20">Verdict</Th>
+            <Th className="w-17">Verdict</Th>
             <Th className="pl-0!">Command or path</Th>
-            <Th className={clsx('w-52', RULE)}>Rule</Th>
+            <Th className={clsx('w-48', RULE)}>Rule</Th>
             <Th className={clsx('w-40', PERSON)}>Person</Th>
             <Th className={clsx('w-36', REPO)}>Repository</Th>
-            <Th className="w-22 text-right">When</Th>
+            <Th className="w-20 text-right @xl:w-32">Time</Th>
           </tr>
         </thead>
         <tbody ref={body}>
@@ -73,7 +82,12 @@ export function EventTable({ events, search }: { events: StoredEvent[]; search: 
                 <MarkedText text={shortValue('repo', event.repo ?? '')} />
               </td>
               <td className={clsx(CELL, 'pl-0 text-right text-muted')}>
-                <Time value={event.time} />
+                <span className="@xl:hidden">
+                  <Time value={event.time} />
+                </span>
+                <time dateTime={event.time} title={event.time} className="tabular-nums @max-xl:hidden">
+                  {STAMP.format(new Date(event.time))}
+                </time>
               </td>
             </Tr>
           ))}

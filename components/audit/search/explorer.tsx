@@ -81,7 +81,7 @@ export function Explorer({ canSave, ownOnly }: { canSave: boolean; ownOnly: bool
 
   return (
     <div className="flex flex-col gap-3">
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-2 max-sm:gap-x-1.5 max-sm:[&>button]:px-2">
         <SearchBox query={q} onSearch={onSearch} />
         <RangePicker search={search} />
         <Button
@@ -97,7 +97,7 @@ export function Explorer({ canSave, ownOnly }: { canSave: boolean; ownOnly: bool
         </Button>
         <Button className="lg:hidden" aria-expanded={facetsOpen} onClick={() => setFacetsOpen(!facetsOpen)}>
           <ListFilter aria-hidden className="text-muted" />
-          Filters
+          <span className="max-sm:sr-only">Filters</span>
         </Button>
         {canSave && (
           <SaveSearchDialog
@@ -105,7 +105,7 @@ export function Explorer({ canSave, ownOnly }: { canSave: boolean; ownOnly: bool
             trigger={
               <Button disabled={!!problem}>
                 <BellPlus aria-hidden className="text-muted" />
-                Save
+                <span className="max-sm:sr-only">Save</span>
               </Button>
             }
           />

@@ -19,7 +19,7 @@ export function ExportMenu({ params, disabled }: { params: SearchParams; disable
       trigger={
         <Button disabled={disabled}>
           <Download aria-hidden className="text-muted" />
-          Export
+          <span className="max-sm:sr-only">Export</span>
         </Button>
       }
     >

@@ -95,7 +95,7 @@ export function SearchBox({ query, onSearch }: { query: string; onSearch(query: 
         autoCapitalize="off"
         enterKeyHint="search"
         placeholder="Search commands and paths, or filter with verdict:deny"
-        className="h-8 w-full rounded-md border border-line-strong bg-surface px-8 font-mono text-xs placeholder:font-sans placeholder:text-muted placeholder:text-sm focus-visible:-outline-offset-1 max-sm:text-[16px]"
+        className="h-8 w-full text-ellipsis rounded-md border border-line-strong bg-surface px-8 font-mono text-xs placeholder:font-sans placeholder:text-muted placeholder:text-sm focus-visible:-outline-offset-1 max-sm:text-[16px]"
       />
       {draft.query ? (
         <Button

@@ -23,7 +23,7 @@ export function GroupMenu({
     const done = `Marked as ${TRIAGE_LABELS[next].toLowerCase()}`;
     const marked = await run(() => api('POST', `/audit/groups/${groupKey}/notes`, { status: next }), { done });
     // The event's page offers the example or the exception that ends a false alarm.
-    if (marked && next === 'false-alarm') router.push(eventHref);
+    if (marked && next === 'false-alarm') router.push(`${eventHref}#triage`);
   }
 
   return (

@@ -61,7 +61,8 @@ export async function listForwarders(actor: Actor): Promise<ForwarderStatus[]> {
       const state = retryAt === null ? 'paused' : failures > 0 ? 'retrying' : 'sending';
       return {
         id,
-        url,
+        // A query can hold a token.
+        url: url.replace(/[?#].*/, ''),
         state,
         sent,
         rejected,

@@ -8,7 +8,7 @@ import { adminLog } from '@/db/schema/admin-log';
 import { checkpoints, eventBatches } from '@/db/schema/audit';
 import { batchMac } from '@/server/events/batch-mac';
 import { anyOf } from '@/server/events/sql';
-import { firstBatches } from '@/server/events/tally';
+import { firstBatches, lockBatches } from '@/server/events/tally';
 import type { Job } from '@/server/jobs/job';
 import { currentSigner } from '@/server/keys/store';
 import { log } from '@/server/observability/log';
@@ -41,7 +41,7 @@ async function markBatches(tx: Tx, batches: { id: number }[], checkpoint: number
 
 /** Says whether more is waiting. */
 async function sealOne(tx: Tx): Promise<boolean> {
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('handrail:checkpoint'))`);
+  await lockBatches(tx);
   const { id, month, digest, mac, size } = eventBatches;
   const waiting = await tx
     .select({ id, month, digest, mac, size })

@@ -11,7 +11,7 @@ import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
 import { eventFacets } from '@/server/events/facets';
 
-export const metadata: Metadata = { title: 'Audit trail' };
+export const metadata: Metadata = { title: 'Audit settings' };
 
 export default async function AuditSettingsPage(): Promise<ReactNode> {
   const actor = await pageActor('settings:read');
