@@ -27,6 +27,7 @@ const ASSIGNMENT = new RegExp(
 
 const QUOTED_VALUE = /[^\s"'`\\]+/y;
 const BARE_VALUE = /[^\s"'`\\,;<>()[\]{}|]+/y;
+const BASE64 = /^[A-Za-z0-9+/]+={0,2}$/;
 const NEXT_PARAMETER = /&(?:amp|&|[\w.-]{1,40}=|$)/;
 /** With the word before a dot, as in `api.key`. */
 const NAME_END = /(?:\w{1,20}\.(?=key$))?[\w-]*$/;
@@ -36,14 +37,24 @@ const NOT_A_CREDENTIAL = [
   /^(?:\.{0,2}\/|~\/|[A-Za-z]:\/)[\w.@-]+\/[a-z.]|:\/\/|^[a-z0-9._-]+(?:\/[a-z0-9._-]+){2,}$|^arn:/, // a location
   /^\$(?:2[abxy]|argon2\w*|scrypt|pbkdf2[\w-]*|apr1|[156y])\$|^(?:sha\d+|md5|h1|pbkdf2\w*)[-:$]|^ENC\b|^AQICAH/i, // a hash or ciphertext
   /^(?:pk[_.]|phc_|pub|sb_publishable_|ssh-|AAAA[BCE]|age1|0x[0-9a-f]{40}$)/i, // public by design
+  /^eyJ(?:[\w-]*\.|hbGci)/, // a JWT, or part of one, which is judged by its signature
+  /p[a@4][s$5]{2}w[o0]?r?d|s3cr[e3]t|s[e3]cr3t|s3cur[e3]|s[e3]cur3|str0ng/i, // what people write for a test
   /[^ -~]|\[[\w-]+-\w\]|\{\d+,?\d*\}/, // not ASCII, or a pattern
 ];
 
 /** A member chain or a constant's name, which unquoted is code. */
 const EXPRESSION = /^[!&*]*[A-Za-z_$][\w$]{0,24}(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+!?$|^[A-Z0-9]+(?:_[A-Z0-9]+)+$/;
 
+/** What a Kubernetes secret or a Basic header holds, if the value is text in base64. */
+function decoded(value: string): string | undefined {
+  const text = value.length <= 256 && value.length % 4 === 0 && BASE64.test(value) ? atob(value) : '';
+  return /^[ -~]+\n?$/.test(text) ? text.slice(text.indexOf(':') + 1).trim() : undefined;
+}
+
 /** Whether a value that sits where a credential belongs is one. */
 export function isCredentialValue(value: string, kind: CredentialKind): boolean {
+  const inner = decoded(value);
+  if (inner !== undefined) return isCredentialValue(inner, 'password');
   return (
     value.length >= MIN_LENGTH[kind] &&
     looksGenerated(value, 0.42, kind === 'password' ? 5 : 6) &&
@@ -68,7 +79,7 @@ export function findAssignments(text: string): SecretMatch[] {
     const pattern = quote ? QUOTED_VALUE : BARE_VALUE;
     pattern.lastIndex = start;
     const word = pattern.exec(text)?.[0] ?? '';
-    const value = quote ? word : (word.split(NEXT_PARAMETER, 1)[0] ?? '').replace(/\.$/, '');
+    const value = quote ? word : (word.split(NEXT_PARAMETER, 1)[0] ?? '').replace(/(?<!\.)\.$/, '');
     const end = start + value.length;
     ASSIGNMENT.lastIndex = value.length > LONGEST_NAME ? end : start;
 

@@ -11,7 +11,7 @@ const SAMPLE = 256;
 
 const PLACEHOLDER_WORDS = [
   ...['example', 'sample', 'placeholder', 'redacted', 'changeme', 'replace', 'insert', 'dummy', 'fake', 'mock'],
-  ...['test', 'your', 'invalid', 'notreal', 'deadbeef', 'xxxxx'],
+  ...['test', 'your', 'invalid', 'insecure', 'notreal', 'deadbeef', 'xxxxx'],
 ];
 
 /** Only in the cases that people write, so that a random key hardly ever spells one. */
@@ -29,7 +29,7 @@ const DOCUMENTED = new RegExp(
     ...['Eby8vdM02xNO', 'C2y6yDjf5/R'], // Azurite and the Cosmos DB emulator
     ...['SflKxwRJSMeK', 'eyJzdWIiOiIxMjM0NTY3ODkw', 'c3VwYWJhc2UtZGVtby', 'eyJpc3MiOiJqb2Ui'], // jwt.io, Supabase, RFC 7519
     ...['QWxhZGRpbjpv', 'mF_9.B5f-4', '2YotnFZFEjr1', 'tGzv3JOkF0XG', 'czZCaGRSa3F0'], // RFCs 7617, 6750 and 6749
-    ...['550e8400-e29b', '123e4567-e89b', 'f47ac10b-58cc', 'JBSWY3DPEHPK'], // textbook UUIDs and TOTP seed
+    ...['550e8400-e29b', '123e4567-e89b', 'f47ac10b-58cc', 'JBSWY3DPEHPK', 'Tr0ub4dor'], // textbook UUIDs, seed, password
   ].join('|'),
 );
 
@@ -64,19 +64,28 @@ export function looksGenerated(value: string, share: number, atLeast = 4): boole
   return odd >= atLeast && odd >= pairs * share;
 }
 
-/** Mostly repeats and counting, such as `aaaa`, `abc123def456` or `a1b2c3d4`. */
-function isPatterned(sample: string): boolean {
-  const text = sample.toLowerCase();
-  const followsAt = (distance: number): number => {
-    let count = 0;
-    for (let at = distance; at < text.length; at++) {
+/** The share of characters that are `least` to `most` above one that stands at any of these distances before. */
+function shareFollowing(text: string, distances: number[], least: number, most: number): number {
+  let count = 0;
+  for (let at = 1; at < text.length; at++) {
+    const follows = (distance: number): boolean => {
       const step = text.charCodeAt(at) - text.charCodeAt(at - distance);
-      if (step === 0 || step === 1) count++;
-    }
-    return count;
-  };
+      return step >= least && step <= most;
+    };
+    if (distances.some(follows)) count++;
+  }
+  return count / text.length;
+}
+
+/** Mostly repeats and counting, such as `aaaa`, `abc123def456`, `a1b2c3d4` or `aB3dE5fG7hI9`. */
+function isPatterned(sample: string): boolean {
+  const text = sample.toLowerCase().replace(/[_-]/g, '');
+  const letters = text.replace(/[^a-z]/g, '');
   const repeats = text.length >= 16 && text.indexOf(text.slice(0, 8), 1) > 0;
-  return repeats || followsAt(1) > text.length * 0.5 || Math.max(followsAt(2), followsAt(3)) > text.length * 0.6;
+  const spellsAlphabet = letters.length >= 10 && /[g-z]/.test(letters) && shareFollowing(letters, [1], 1, 2) > 0.6;
+  return (
+    repeats || spellsAlphabet || shareFollowing(text, [1], 0, 1) > 0.5 || shareFollowing(text, [1, 2], 0, 1) > 0.65
+  );
 }
 
 export function isDocumentedExample(value: string): boolean {

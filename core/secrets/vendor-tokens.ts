@@ -48,7 +48,11 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 function isLive(format: string, body: string): boolean {
   // Only a JWT's signature is random; its claims may say anything.
   const random = format === 'jwt' ? body.slice(body.lastIndexOf('.') + 1) : body;
-  return looksGenerated(random, GENERATED_SHARE) && !isPlaceholder(random) && !isDocumentedExample(body);
+  // Words in capitals have no changes of case, so less sets a key apart from them.
+  const generated = /[a-z]/.test(random)
+    ? looksGenerated(random, GENERATED_SHARE)
+    : looksGenerated(random, GENERATED_SHARE / 2, 3);
+  return generated && !isPlaceholder(random) && !isDocumentedExample(body);
 }
 
 /** Escapes end in a letter or digit and yet separate words: `\n`, `%20`, `\u0022`, a terminal colour, `-p`. */

@@ -99,6 +99,10 @@ describe('named credentials', () => {
     },
   );
 
+  it('finds a generated password in base64', () => {
+    expect(found(`Authorization: Basic ${btoa(`dev:${password()}`)}\npassword: ${btoa(password(1))}`)).toHaveLength(2);
+  });
+
   it('finds a chosen password for a real host, with an unescaped @', () => {
     const chosen = ['Winter', 'Garden@', '42'].join('');
     expect(found(`mongodb://shop:${chosen}@db.shop.io/x`)).toEqual([['url-password', chosen]]);
@@ -174,6 +178,14 @@ describe('what passes', () => {
     'token_id = "{h32}"',
     'token: "0x{h40}"',
     'GPG_KEY={U40}',
+    'token = "eyJ{u33}.eyJ{u20}.signature"',
+    'Authorization: Bearer {a24}...',
+    "password: 'MyS3cur3P@ssw0rd!'",
+    "token: 'a1b2c3d4-e5f6-7890-abcd-ef1234567890'",
+    "apiKey: 'aB3dE5fG7hI9jK1lM3nO5pQ7'",
+    "secret: 'abc123def456ghi789jkl012'",
+    `password: ${btoa('supersecret123')}`,
+    `Authorization: Basic ${btoa('user:password1234')}`,
     'API_KEY=$OPENAI_API_KEY',
     'token: ${{ secrets.GITHUB_TOKEN }}',
     'password = os.environ["DB_PASSWORD_V2"]',
