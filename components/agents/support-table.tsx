@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
-import { Check, CircleMinus, TriangleAlert } from 'lucide-react';
+import { Check, CheckCheck, CircleMinus, TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { type Ability, AGENT_NAMES, type Support, supportOfAll } from '@/core/protocol/agent-support';
+import { type Ability, AGENT_NAMES, SUPPORT_LABELS, type Support, supportOfAll } from '@/core/protocol/agent-support';
 import { AGENT_IDS } from '@/core/protocol/event';
 import { Badge } from '../ui/badge';
 import { Table, Td, Th, Tr } from '../ui/table';
@@ -15,20 +15,24 @@ export interface SupportRow {
 }
 
 const LEVELS = {
-  full: { Icon: Check, label: 'Yes', colour: 'text-success' },
-  partial: { Icon: TriangleAlert, label: 'Partly', colour: 'text-warning' },
-  none: { Icon: CircleMinus, label: 'No', colour: 'text-danger' },
+  full: { Icon: Check, colour: 'text-success' },
+  stricter: { Icon: CheckCheck, colour: 'text-info' },
+  partial: { Icon: TriangleAlert, colour: 'text-warning' },
+  none: { Icon: CircleMinus, colour: 'text-danger' },
 };
 
+/** On a phone the table scrolls sideways, and each row keeps its name in view. */
+const PINNED = 'max-lg:sticky max-lg:left-0 max-lg:bg-surface';
+
 function SupportCell({ support }: { support: Support }): ReactNode {
-  const { Icon, label, colour } = LEVELS[support.level];
+  const { Icon, colour } = LEVELS[support.level];
   return (
     <Td className="align-top">
       <span className="flex items-center gap-1.5">
         <Icon aria-hidden className={clsx('size-3.5 shrink-0', colour)} />
-        {label}
+        {SUPPORT_LABELS[support.level]}
       </span>
-      {support.level !== 'full' && <span className="mt-0.5 block text-muted text-xs">{support.note}</span>}
+      {support.note && <span className="mt-0.5 block text-muted text-xs">{support.note}</span>}
     </Td>
   );
 }
@@ -38,7 +42,7 @@ export function SupportTable({ subject, rows }: { subject: string; rows: Support
     <Table label={`${subject} by agent`} className="min-w-[46rem] table-fixed">
       <thead>
         <tr>
-          <Th className="w-[24%]">{subject}</Th>
+          <Th className={clsx('w-36 md:w-[24%]', PINNED)}>{subject}</Th>
           {AGENT_IDS.map((agent) => (
             <Th key={agent}>{AGENT_NAMES[agent]}</Th>
           ))}
@@ -47,7 +51,7 @@ export function SupportTable({ subject, rows }: { subject: string; rows: Support
       <tbody>
         {rows.map(({ title, href, monitored, needs }) => (
           <Tr key={href ?? title}>
-            <th scope="row" className="break-words py-2 pr-3 pl-4 align-top font-medium">
+            <th scope="row" className={clsx('break-words py-2 pr-3 pl-4 align-top font-medium', PINNED)}>
               {href ? (
                 <Link href={href} prefetch={false} className="hover:underline">
                   {title}

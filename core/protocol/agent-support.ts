@@ -38,13 +38,21 @@ export const ABILITIES = {
 } as const;
 export type Ability = keyof typeof ABILITIES;
 
-export type Support = { level: 'full' } | { level: 'partial' | 'none'; note: string };
+/** Weakest first. Where an agent cannot do the milder thing and Handrail stops the call instead, it is `stricter`. */
+export const SUPPORT_LABELS = { none: 'No', partial: 'Partly', stricter: 'Stricter', full: 'Yes' } as const;
+type Level = keyof typeof SUPPORT_LABELS;
+
+export interface Support {
+  level: Level;
+  note?: string;
+}
 
 const FULL: Support = { level: 'full' };
+const stricter = (note: string): Support => ({ level: 'stricter', note });
 const partial = (note: string): Support => ({ level: 'partial', note });
 const none = (note: string): Support => ({ level: 'none', note });
 
-const CANNOT_ASK = partial('Denies instead of asking.');
+const CANNOT_ASK = stricter('Denies instead of asking.');
 const TIMES_OUT_OPEN = partial('A crash blocks. A timeout would not, so the hook gives up first.');
 const CLAUDE_ONLY = {
   nativeDeny: partial('Only the hook applies the paths.'),
@@ -56,13 +64,13 @@ const CLAUDE_ONLY = {
 /** Whatever an agent's entry does not name, it supports in full. */
 const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
   claude: {
-    redactOutput: partial("A failed command's output cannot be replaced, so the turn ends instead."),
+    redactOutput: stricter("A failed command's output cannot be replaced, so the turn ends instead."),
   },
   codex: {
     ...CLAUDE_ONLY,
     ask: CANNOT_ASK,
     fetch: partial('Its web search runs at the vendor and passes no hook; shell commands are judged.'),
-    rewrite: partial('Denies, and names the command to run instead.'),
+    rewrite: stricter('Denies, and names the command to run instead.'),
     finish: partial('Reports no exit codes, so a check counts once it has run.'),
     notify: partial('Not while it waits for approval.'),
   },
@@ -73,7 +81,11 @@ const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
     failClosed: TIMES_OUT_OPEN,
     managed: partial('Managed hooks do not run in an untrusted folder, and a setting can disable one by name.'),
   },
-  copilot: { ...CLAUDE_ONLY, failClosed: TIMES_OUT_OPEN },
+  copilot: {
+    ...CLAUDE_ONLY,
+    redactOutput: partial("Covers a failed command, but not another tool's error message."),
+    failClosed: TIMES_OUT_OPEN,
+  },
 };
 
 export function supportOf(agent: AgentId, ability: Ability): Support {
@@ -82,10 +94,9 @@ export function supportOf(agent: AgentId, ability: Ability): Support {
 
 /** The weakest support among several abilities, with every note that applies. */
 export function supportOfAll(agent: AgentId, abilities: Ability[]): Support {
-  const gaps = [...new Set(abilities)]
-    .map((ability) => supportOf(agent, ability))
-    .filter((each) => each.level !== 'full');
-  if (gaps.length === 0) return FULL;
-  const note = gaps.map((gap) => gap.note).join(' ');
-  return gaps.some(({ level }) => level === 'none') ? none(note) : partial(note);
+  const supports = [...new Set(abilities)].map((ability) => supportOf(agent, ability));
+  const weakest = (Object.keys(SUPPORT_LABELS) as Level[]).find((level) =>
+    supports.some((each) => each.level === level),
+  );
+  return { level: weakest ?? 'full', note: supports.flatMap(({ note }) => note ?? []).join(' ') || undefined };
 }

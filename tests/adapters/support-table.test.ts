@@ -7,6 +7,7 @@ import {
   ABILITIES,
   type Ability,
   AGENT_NAMES,
+  SUPPORT_LABELS,
   supportOf,
   supportOfAll,
   TESTED_VERSIONS,
@@ -20,7 +21,7 @@ test("the manual's table says what the dashboard does", () => {
   const rows = Object.entries(ABILITIES).map(([ability, title]) => {
     const cells = AGENT_IDS.map((agent) => {
       const support = supportOf(agent, ability as Ability);
-      return support.level === 'full' ? 'Yes' : `${support.level === 'none' ? 'No' : 'Partly'}. ${support.note}`;
+      return [SUPPORT_LABELS[support.level], support.note].filter(Boolean).join('. ');
     });
     return row([title, ...cells]);
   });
@@ -38,7 +39,7 @@ test('a guard or rule is supported as far as the weakest thing that it needs', (
   const ofGuard = (id: string) =>
     levels(needsOfGuard(resolveGuard(GUARDS.find((guard) => guard.id === id)!, { mode: 'enforce' })));
   expect(ofGuard('test-block')).toEqual(['full', 'full', 'full', 'full']);
-  expect(ofGuard('unreadable-calls')).toEqual(['full', 'partial', 'partial', 'full']);
+  expect(ofGuard('unreadable-calls')).toEqual(['full', 'stricter', 'stricter', 'full']);
   expect(ofGuard('display-secrets')).toEqual(['full', 'none', 'none', 'none']);
   const rule = { id: 'r', action: 'deny', message: 'No.', when: { host: 'example.com' } } as const;
   expect(levels(needsOfRule(rule))).toEqual(['full', 'partial', 'full', 'full']);

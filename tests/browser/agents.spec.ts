@@ -13,7 +13,7 @@ test('the policy shows which guards and rules each agent can enforce', async ({ 
   await page.goto('/policy');
   await page.getByRole('link', { name: 'Agents', exact: true }).click();
   const cellsOf = (name: string) => page.getByRole('row', { name }).getByRole('cell');
-  const denies = /^Partly.*Denies instead of asking/;
+  const denies = /^Stricter.*Denies instead of asking/;
   await expect(cellsOf(rule.id)).toHaveText(['Yes', denies, denies, 'Yes']);
   await expect(cellsOf('Secrets on screen')).toHaveText(['Yes', /^No/, /^No/, /^No/]);
 

@@ -33,9 +33,10 @@ function OwnRules({ policy }: { policy: Policy }): ReactNode {
   if (rows.length === 0) return null;
   const gaps = rows.filter(hasGap);
   const shown = [...gaps, ...rows.filter((row) => !hasGap(row))].slice(0, MAX_RULE_ROWS);
-  const summary = `${rows.length - gaps.length} of ${plural(rows.length, 'rule')} work the same in every agent.`;
+  const summary =
+    gaps.length > 0 ? `Some agents differ on ${plural(gaps.length, 'rule')}.` : 'Every agent enforces them alike.';
   const cut =
-    shown.length < rows.length ? ` The first ${MAX_RULE_ROWS} are shown, starting with those that do not.` : '';
+    shown.length < rows.length ? ` The first ${MAX_RULE_ROWS} are shown, starting with those that differ.` : '';
   return (
     <Card flush title="Your rules" description={summary + cut}>
       <SupportTable subject="Rule" rows={shown} />
