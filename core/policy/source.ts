@@ -59,6 +59,7 @@ function policyPart(value: unknown): unknown {
 }
 
 function wordSyntaxError({ code, message }: { code: string; message: string }, at: string): string {
+  if (at.includes('\u00a0')) return 'There is a non-breaking space here. Replace it with a plain one.';
   if (code === 'MULTIPLE_DOCS') return 'A policy is one YAML document. Remove this "---".';
   if (code === 'DUPLICATE_KEY') return 'This key is given twice.';
   return `${message.replace(/\.$/, '')}.${at.includes('*') ? ' Put a pattern that starts with * in quotes.' : ''}`;

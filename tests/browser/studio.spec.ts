@@ -148,7 +148,48 @@ test('the YAML view is the same draft, with errors in place', async ({ pageAs })
   await expect.poll(async () => (await (await page.request.get('/api/v1/policy/draft')).json()).draft).toBeNull();
 });
 
+test('rules come from a pasted command or imported permissions, and a developer sees those that apply', async ({
+  server,
+  pageAs,
+}) => {
+  const page = await pageAs('admin');
+  await open(page, '/policy/rules/new');
+  await page.getByLabel('Start from a command').fill('cd app && fly deploy --now');
+  await expect(verdict(page)).toHaveText('Blocked');
+  await page.getByLabel('Teams').fill('web');
+  await tab(page, 'Rules').click();
+  await button(page, 'Import').click();
+  await page.getByLabel('settings.json').fill('{"permissions": {"ask": ["Bash(make release:*)", "WebSearch"]}}');
+  await expect(page.getByRole('region', { name: 'Not carried over' })).toContainText('WebSearch');
+  await button(page, 'Add 1 rule to the draft').click();
+  await button(page, 'Review and publish').click();
+  await publish(page, 'Two more');
+
+  const developer = await pageAs('developer');
+  await developer.goto('/policy');
+  await expect(developer.getByRole('list', { name: 'Rules' })).toContainText('ask-make-release');
+  await expect(developer.getByRole('list', { name: 'Rules' })).not.toContainText('deny-fly-deploy');
+  await page.goto(`/policy/effective?user=${(await server.person('developer', { teams: ['web'] })).email}`);
+  await expect(page.getByRole('list', { name: 'Rules' })).toContainText('deny-fly-deploy');
+});
+
+test('a second window cannot overwrite the draft unasked', async ({ server, pageAs }) => {
+  const admin = await server.person('admin');
+  const page = await pageAs(admin);
+  await page.route('**/policy/status', (route) => route.abort());
+  await open(page, '/policy');
+  const { version, policy } = await published(server);
+  const draft = { baseVersion: version, policy: { ...policy, rules: [rule('from-the-other')] } };
+  await admin.api.put('/policy/draft', { revision: 0, draft });
+  await setMode(page, 'Machine damage', 'Off');
+  await button(page, 'Load the other').click();
+  await tab(page, 'Rules').click();
+  await expect(page.getByRole('link', { name: 'from-the-other' })).toBeVisible();
+  expect((await admin.api.get('/policy/draft')).body).toEqual({ revision: 1, draft });
+});
+
 test('two admins never overwrite each other', async ({ server, pageAs }) => {
+  await server.api.post('/policy/versions/1/rollback', { baseVersion: (await published(server)).version });
   await publishRules(server.api, rule('contested'));
   const page = await pageAs(await server.person('admin'));
   await open(page, '/policy/rules');
@@ -198,6 +239,8 @@ test('a rule starts from an event, monitors, is enforced with one click, and is 
 });
 
 test('with review on, a second person approves the exact content', async ({ server, pageAs }) => {
+  await publishRules(server.api, rule('no-argocd', { when: { program: 'argocd' } }));
+  await (await enrollDevice(server)).record();
   const [author, reviewer] = [await pageAs('admin'), await pageAs('security')];
   await open(author, '/policy/reviews');
   await author.getByRole('switch').click();
@@ -215,9 +258,9 @@ test('with review on, a second person approves the exact content', async ({ serv
   await expect(reviewer.getByText(/^Approved by/)).toBeVisible();
 
   await button(author, 'Edit').click();
-  await setMode(author, 'theirs', 'Off');
+  await setMode(author, 'no-argocd', 'Off');
   await button(author, 'Review and publish').click();
-  await publish(author, 'Go strict, without flux', 'Update the review');
+  await publish(author, 'Go strict, without argocd', 'Update the review');
   await button(reviewer, 'Publish').click();
   await expect(reviewer.getByText('The author has edited this change')).toBeVisible();
 

@@ -128,6 +128,7 @@ describe('a file', () => {
     ['{\n  "guards": { "sudo": { "mode": "on" } }\n}', '2:33', /Choose from/],
     ['baseVersion: x\n', '1:14', /Expected a number/],
     ['rules: []\n---\nrules: []\n', '2:1', /one YAML document/],
+    ['rules:\n  - id:\u00a0a\n    action: deny\n', '2:5', /non-breaking space/],
     ['# nothing\n', '1:1', /empty/],
   ])('%j has its error at %s', (text, place, message) => {
     const [problem] = checkSource(text).problems;

@@ -2,7 +2,7 @@
 
 import { ListChecks, Plus } from 'lucide-react';
 import Link from 'next/link';
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { Badge, VerdictBadge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -23,7 +23,7 @@ import { ImportDialog } from './import-dialog';
 
 const STEP = 50;
 
-function RuleRow({ rule, mark }: { rule: Rule; mark?: string }): ReactNode {
+const RuleRow = memo(function RuleRow({ rule, mark }: { rule: Rule; mark?: string }): ReactNode {
   const { published, edit } = useStudio();
   const live = published.policy.rules.find(({ id }) => id === rule.id);
   return (
@@ -50,7 +50,7 @@ function RuleRow({ rule, mark }: { rule: Rule; mark?: string }): ReactNode {
       </div>
     </li>
   );
-}
+});
 
 /** What the draft has done to each rule, or that it has an error. */
 function useMarks(): Map<string, string> {

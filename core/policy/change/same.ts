@@ -1,6 +1,9 @@
-import { canonicalJson } from '@/core/protocol/digest';
+import { isRecord } from '../understood';
 
-/** Equal as data, whatever the order of keys. */
+/** Equal as JSON, whatever the order of keys. Parts that an edit has left shared cost nothing to compare. */
 export function same(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b) || canonicalJson(a) === canonicalJson(b);
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, at) => same(item, b[at]));
+  if (!isRecord(a) || !isRecord(b)) return false;
+  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
 }
