@@ -1,7 +1,10 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { diffPolicies } from '@/core/policy/change/diff';
 import { linesOf } from '@/core/policy/change/lines';
 import { mergePolicies } from '@/core/policy/change/merge';
+import { compilePolicy } from '@/core/policy/compile';
+import { decide } from '@/core/policy/decide';
 import { defaultPolicy } from '@/core/policy/default-policy';
 import type { GuardConfig, Policy, Rule } from '@/core/policy/schema';
 import { rule } from './rules';
@@ -52,6 +55,38 @@ describe('a diff', () => {
     expect(
       loosens(before, policyOf([rule('a', { message: 'No.' })], { observe: { mode: 'enforce', blockNothing: false } })),
     ).toBe(false);
+  });
+
+  test('never leaves a change unmarked that lets a call through', () => {
+    const patterns = fc.subarray(['a', 'b', 'a*', '*', 'a b'], { minLength: 1, maxLength: 2 });
+    const condition = fc.record(
+      { subcommand: patterns, args: fc.oneof(patterns, fc.record({ all: fc.tuple(patterns, patterns) })) },
+      { requiredKeys: [] },
+    );
+    const shape = fc.record(
+      { when: condition, unless: condition, scope: fc.record({ teams: patterns }) },
+      { requiredKeys: ['when'] },
+    );
+    const lists = [[], ['a'], ['b'], ['ab'], ['a', 'b']];
+    const stops = (policy: Policy) => {
+      const compiled = compilePolicy(policy);
+      const verdict = (subcommand: string[], args: string[], teams: string[]) =>
+        decide({
+          policy: compiled,
+          effects: [{ kind: 'run', subcommand, args }],
+          context: { teams, now: 0, grants: [] },
+        }).verdict;
+      return lists.flatMap((a) => lists.flatMap((b) => lists.map((c) => verdict(a, b, c) === 'deny')));
+    };
+    fc.assert(
+      fc.property(shape, shape, (one, other) => {
+        const [before, after] = [policyOf([rule('r', one)]), policyOf([rule('r', other)])];
+        fc.pre(!loosens(before, after));
+        const now = stops(after);
+        return stops(before).every((stopped, at) => !stopped || now[at]);
+      }),
+      { seed: 6, numRuns: 200 },
+    );
   });
 
   test('ignores order and spelled-out defaults', () => {

@@ -11,6 +11,7 @@ import type { Guard } from '@/core/policy/catalogue/guard';
 import { same } from '@/core/policy/change/same';
 import { type Problem, within } from '@/core/policy/check/problem';
 import type { GuardConfig } from '@/core/policy/schema';
+import { isRecord } from '@/core/policy/understood';
 import { Problems } from '../parts/problems';
 import { TagInput } from '../parts/tag-input';
 
@@ -62,7 +63,8 @@ function ChoiceList({ value, onChange, ...group }: ControlProps): ReactNode {
 }
 
 function EntryList({ value, onChange, ...group }: ControlProps): ReactNode {
-  const entries = value as Values[];
+  // The YAML view can leave anything here, and its problems are shown beside the fields.
+  const entries = (value as unknown[]).map((entry) => (isRecord(entry) ? entry : {}));
   return (
     <Group {...group}>
       {entries.map((entry, at) => (
@@ -101,7 +103,7 @@ function inputFor({ setting, value, onChange }: ControlProps): React.JSX.Element
   if (setting.type === 'array')
     return (
       <TagInput
-        values={value as string[]}
+        values={(value as unknown[]).map(String)}
         keepsCommas={setting.pattern !== 'glob' && setting.pattern !== 'path'}
         placeholder="None"
         onChange={onChange}

@@ -79,7 +79,7 @@ function fromPath(effect: Condition['effect'], specifier: string): Translation {
   const path = anchored.startsWith('//') ? anchored.slice(1) : anchored.replace(/^\//, './');
   const note = /^\/[^/]/.test(specifier) ? 'One leading slash was read as the project’s root.' : undefined;
   // Naming a folder covers what it holds.
-  return { when: { effect, path: /(\*\*|\/)$/.test(path) ? path : `${path}/**` }, note };
+  return { when: { effect, path: /(\*\*|\/|\*\.\w+)$/.test(path) ? path : [path, `${path}/**`] }, note };
 }
 
 function fromMcp(tool: string): Translation {
