@@ -37,6 +37,7 @@ export function SearchBox({ query, onSearch }: { query: string; onSearch(query: 
   if (draft.of !== query) setDraft({ of: query, query, caret: query.length });
   const typing = open ? typingAt(draft.query, draft.caret) : undefined;
   const choices = useChoices(typing);
+  const choosing = open && selected !== SUBMIT;
   const placing = useRef(false);
 
   useShortcut('/', () => input.current?.focus());
@@ -66,7 +67,7 @@ export function SearchBox({ query, onSearch }: { query: string; onSearch(query: 
     // cmdk would move its selection with these, and people expect the caret to move.
     if (event.key === 'Home' || event.key === 'End') event.stopPropagation();
     if (event.key === 'Escape' || event.key === 'ArrowDown') setOpen(event.key === 'ArrowDown');
-    if (event.key === 'Enter' && !event.nativeEvent.isComposing && !(open && selected !== SUBMIT)) {
+    if (event.key === 'Enter' && !event.nativeEvent.isComposing && !choosing) {
       event.stopPropagation();
       submit(draft.query);
     }
@@ -96,7 +97,11 @@ export function SearchBox({ query, onSearch }: { query: string; onSearch(query: 
         enterKeyHint="search"
         placeholder="Search commands and paths, or filter with verdict:deny"
         className="h-8 w-full text-ellipsis rounded-md border border-line-strong bg-surface px-8 font-mono text-xs placeholder:font-sans placeholder:text-muted placeholder:text-sm focus-visible:-outline-offset-1 max-sm:text-[16px]"
-      />
+        asChild
+      >
+        {/* cmdk takes its list to be always open, and goes on naming a choice that is gone. */}
+        <input aria-expanded={open} role="combobox" {...(choosing ? {} : { 'aria-activedescendant': undefined })} />
+      </Command.Input>
       {draft.query ? (
         <Button
           variant="ghost"
