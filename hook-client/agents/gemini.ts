@@ -67,7 +67,7 @@ const TOOLS: ToolTable = {
   web_fetch: reader(
     () => ({ url: optionalText(), prompt: optionalText() }),
     ({ url, prompt = '' }): ToolUse => {
-      const [first, ...rest] = `${url ?? ''} ${prompt}`.match(/https?:\/\/\S+/gi) ?? [];
+      const [first, ...rest] = `${url ?? ''} ${prompt}`.match(/(?:https?|file):\/\/\S+/gi) ?? [];
       return [
         { kind: 'fetch', url: first, text: prompt },
         ...rest.map((next): CallBody => ({ kind: 'fetch', url: next })),
