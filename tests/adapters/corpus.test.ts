@@ -54,6 +54,15 @@ const TRANSLATIONS: Record<string, Partial<Record<AgentId, Translation>>> = {
     gemini: ({ pattern, path }) => ['glob', { pattern, dir_path: path }],
     copilot: ({ pattern, path }) => ['glob', { pattern, paths: path }],
   },
+  Agent: {
+    codex: ({ prompt }) => ['spawn_agent', { message: prompt }],
+    gemini: ({ prompt }) => ['invoke_agent', { agent_name: 'generalist', prompt }],
+    copilot: ({ prompt }) => ['task', { agent_type: 'general-purpose', prompt }],
+  },
+  WebSearch: {
+    gemini: (input) => ['google_web_search', input],
+    copilot: (input) => ['web_search', input],
+  },
   WebFetch: {
     codex: ({ url }) => ['Bash', { command: `curl ${quoted(url)}` }],
     gemini: ({ url, prompt }) => ['web_fetch', { prompt: `${prompt} ${url}` }],
@@ -110,5 +119,7 @@ test.each(AGENT_IDS)('the corpus gives its stop or pass through the %s adapter',
       });
   });
   expect(outcomes.filter(({ outcome, expect }) => outcome && outcome !== expect)).toEqual([]);
-  expect(outcomes.filter(({ outcome }) => !outcome).map(({ tool }) => tool)).toEqual([]);
+  // Codex searches the web at its vendor, where no hook runs.
+  const unseen = new Set(outcomes.filter(({ outcome }) => !outcome).map(({ tool }) => tool));
+  expect([...unseen]).toEqual(agent === 'codex' ? ['WebSearch'] : []);
 });
