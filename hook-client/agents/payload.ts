@@ -72,7 +72,8 @@ export function pastCall(read: () => ToolUse, tool: string, cwd: string, input: 
 /** The fields that Claude Code, Codex and Gemini CLI share. */
 export const readEnvelope = reader(
   () => ({
-    hook_event_name: z.string(),
+    // An event that Handrail does not know is ignored, but a garbled name could be a tool call's.
+    hook_event_name: z.string().regex(/^\w+$/),
     session_id: optionalText(),
     cwd: optionalText(),
     tool_use_id: optionalText(),

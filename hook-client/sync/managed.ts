@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { HandrailError, messageOf } from '@/core/errors';
 import type { Delivery } from '@/core/protocol/bundle';
 import {
@@ -8,12 +9,14 @@ import {
   readManagedConfig,
   requireEnrollment,
 } from '@/hook-client/state/enrollment';
-import { writeJson } from '@/hook-client/state/files';
 import { noteSync } from '@/hook-client/state/last-sync';
+import { tryLock, waitForLock } from '@/hook-client/state/lock';
 import type { Paths } from '@/hook-client/state/paths';
 import { activeEnrollment } from '@/hook-client/state/policy-store';
 import { enrollWithToken, saveEnrollment } from './enroll';
 import { type NetworkOptions, parseServerUrl, resolveNetwork } from './network';
+
+const ENROLL_WAIT_MS = 30_000;
 
 /**
  * What a managed install keeps in its root-owned folder. A bundle is always some device's, so this
@@ -40,16 +43,20 @@ export async function prepareManaged({
 async function enrollManagedUser(paths: Paths): Promise<Enrolled> {
   const config = readManagedConfig(paths);
   if (!config?.token) throw new HandrailError('misconfigured', `This user is not enrolled. ${HOW_TO_ENROL}`);
+  // The daemon and a command may both get here. A home that cannot take the lock could not keep the enrolment.
+  const lock = await waitForLock(() => tryLock(join(paths.state, 'locks', 'enroll')), ENROLL_WAIT_MS);
+  if (!lock) throw new HandrailError('conflict', 'Another Handrail process is still enrolling this user.');
   try {
-    // Comes first, so that a home which cannot keep the enrolment does not use up the token on every retry.
-    writeJson(paths.lastSync, {});
-    const previous = readEnrollment(paths);
+    const enrolled = activeEnrollment(paths);
+    if (enrolled) return enrolled;
     const device = await enrollWithToken(config, config.token);
-    await saveEnrollment(paths, device, previous);
+    await saveEnrollment(paths, device, readEnrollment(paths));
     return device.enrolled;
   } catch (error) {
     noteSync(paths, { error: messageOf(error) });
     throw error;
+  } finally {
+    lock.release();
   }
 }
 

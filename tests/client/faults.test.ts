@@ -168,6 +168,7 @@ describe('unreadable input', () => {
   test.each([
     ['nothing', '', 'empty'],
     ['cut-off JSON', '{"hook_event_name":"PreToolUse","tool_inp', 'not valid JSON'],
+    ['a garbled event name', '{"hook_event_name":" PreToolUse","tool_name":"Bash"}', 'hook_event_name'],
     ['a list', '[]', 'could not check'],
     [
       'a command that is no text',
