@@ -85,3 +85,14 @@ test.each([
 ])('replaces the output of %s', (name, expected) => {
   expect(jsonFor(name, { output: 'clean' })).toEqual(expected);
 });
+
+test("Cursor, calling Claude Code's hook in its documented form, is denied where Claude Code would ask", () => {
+  const input = readHook('claude', {
+    hook_event_name: 'preToolUse',
+    cwd: '/p',
+    tool_name: 'Shell',
+    tool_input: { command: 'ls' },
+  });
+  expect(input).toMatchObject({ call: { kind: 'shell', command: 'ls' } });
+  expect(AGENTS.claude.answer(input, ASK).exitCode).toBe(2);
+});
