@@ -137,14 +137,22 @@ async function verifyEvidence(path: string, roots: string[]): Promise<Report> {
   return report;
 }
 
-/** Checks a CSV, JSON Lines, OCSF or evidence export. It needs no server and no database. */
-export async function verifyFile(path: string, roots: string[]): Promise<Report> {
+const AS_DOWNLOADED =
+  'Check the file as it was downloaded: a spreadsheet, an editor or a JSON tool changes it on saving.';
+
+async function verifyByFirstLine(path: string, roots: string[]): Promise<Report> {
   for await (const first of linesOf(path)) {
     if (first.startsWith('{"type":')) return verifyEvidence(path, roots);
     if (first.startsWith('{')) return verifyRows(jsonRows(path), '', roots);
     if (first.endsWith(',proof')) return verifyRows(csvRows(path), `\uFEFF${first}\r\n`, roots);
-    break;
+    throw new HandrailError('invalid', `${path} does not start like a Handrail export in UTF-8. ${AS_DOWNLOADED}`);
   }
-  const advice = 'Check the file as it was downloaded: a spreadsheet or an editor may have saved it differently.';
-  throw new HandrailError('invalid', `${path} does not start like a Handrail export. ${advice}`);
+  throw new HandrailError('invalid', `${path} is empty. An export of no events has no signature to check.`);
+}
+
+/** Checks a CSV, JSON Lines, OCSF or evidence export. It needs no server and no database. */
+export async function verifyFile(path: string, roots: string[]): Promise<Report> {
+  const report = await verifyByFirstLine(path, roots);
+  if (report.problems > 0) report.notes.push(AS_DOWNLOADED);
+  return report;
 }
