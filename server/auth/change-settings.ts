@@ -1,4 +1,4 @@
-import { and, eq, isNull, ne, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, ne, sql } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError, messageOf } from '@/core/errors';
 import { db, type Tx } from '@/db/client';
@@ -19,6 +19,8 @@ export const signInSettingsSchema = z.strictObject({
   oidc: oidcSchema.nullable(),
   clientSecret: z.string().trim().min(1).max(2048).optional().describe('Leave it out to keep the stored one.'),
 });
+
+const activeAdmin = and(eq(users.role, 'admin'), isNull(users.offboardedAt));
 
 const discoverySchema = z.object({ issuer: z.string(), token_endpoint: z.url(), userinfo_endpoint: z.url() });
 
@@ -47,11 +49,19 @@ async function discoverIssuer(given: string): Promise<string> {
 async function requireAdminWithSso(tx: Tx, oidc: OidcSettings | null): Promise<void> {
   if (!oidc) throw new HandrailError('conflict', 'Passwords can be off only while single sign-on is set up.');
   const proven = sql`starts_with(${users.oidcSubject}, ${oidcSubject(oidc.issuer, '')})`;
-  const admins = await tx.select().from(users).where(and(eq(users.role, 'admin'), isNull(users.offboardedAt), proven));
+  const admins = await tx.select().from(users).where(and(activeAdmin, proven));
   if (admins.some(({ email }) => oidc.allowedDomains.some((domain) => email.endsWith(`@${domain}`)))) return;
   throw new HandrailError(
     'conflict',
     'Passwords can be off only once an admin in an allowed domain has signed in through this provider.',
+  );
+}
+
+async function requireAdminWithPassword(tx: Tx): Promise<void> {
+  if ((await tx.$count(users, and(activeAdmin, isNotNull(users.passwordHash)))) > 0) return;
+  throw new HandrailError(
+    'conflict',
+    'No admin has a password, so nobody could sign in. Invite one, or set yours with "handrail-server recover".',
   );
 }
 
@@ -72,6 +82,7 @@ export async function changeSignInSettings(actor: Actor, input: z.infer<typeof s
     const sealedClientSecret = oidc && clientSecret ? seal(clientSecret) : kept;
     if (oidc && !sealedClientSecret) throw new HandrailError('invalid', 'Enter the client secret for this provider.');
     await teamIdsBySlug(tx, oidc?.teamGroups.map(({ team }) => team) ?? []);
+    if (before.oidc && !oidc) await requireAdminWithPassword(tx);
     if (!passwordsEnabled) {
       await requireAdminWithSso(tx, oidc);
       const notMine = actor.kind === 'user' ? ne(sessions.id, actor.sessionId) : undefined;

@@ -10,7 +10,6 @@ import { processWide } from '../process-wide';
 export interface Topics {
   /** Without ids, every device's bundle. */
   'bundles-changed': { deviceIds?: string[]; userIds?: string[] };
-  'devices-revoked': { deviceIds?: string[] };
   'events-added': Record<string, never>;
   'job-wanted': { name?: string };
 }

@@ -59,7 +59,8 @@ function observe(request: IncomingMessage, response: ServerResponse, seen: { rou
   response.once('close', () => {
     const ms = Math.round((performance.now() - started) * 10) / 10;
     const labels = { method: request.method, route: seen.route, status: response.statusCode };
-    const streamed = !response.writableFinished || seen.route.endsWith('/stream');
+    // A stream stays open for hours, which says nothing about speed.
+    const streamed = String(response.getHeader('content-type')).startsWith('text/event-stream');
     requestSeconds.observe(labels, streamed ? 0 : ms / 1000);
     const notable = labels.status >= 429 || labels.status === 403 || (ms > SLOW_MS && !streamed);
     log()[notable ? 'info' : 'debug']({ ...labels, ms, address: seen.address }, 'request');

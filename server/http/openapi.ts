@@ -38,7 +38,8 @@ function parameters(place: 'path' | 'query', { properties = {}, required = [] }:
 function operation(route: Endpoint, components: Components): object {
   const { method, path, access, produces } = route;
   const operationId = `${method.toLowerCase()}${path.replace(/[^a-z]+(.)/gi, (_, first: string) => first.toUpperCase())}`;
-  const input = (schema: z.ZodType, part: string): JsonSchema => describe(schema, 'input', operationId + part, components);
+  const input = (schema: z.ZodType, part: string): JsonSchema =>
+    describe(schema, 'input', operationId + part, components);
   const json = (schema: JsonSchema): object => ({ 'application/json': { schema } });
   const content = produces
     ? Object.fromEntries(produces.map((type) => [type, {}]))
@@ -62,7 +63,7 @@ function operation(route: Endpoint, components: Components): object {
 }
 
 /** OpenAPI 3.1, from the schemas that the server validates with. */
-export function openApiDocument(endpoints: Endpoint[]): object {
+function openApiDocument(endpoints: Endpoint[]): object {
   const schemas: Components = {};
   schemas.Error = describe(errorSchema, 'output', 'Error', schemas);
   const paths: Record<string, Record<string, object>> = {};

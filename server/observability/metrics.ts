@@ -5,7 +5,7 @@ export const metrics = new Registry();
 
 export const requestSeconds = new Histogram({
   name: 'handrail_http_request_duration_seconds',
-  help: 'Time from a request to the end of its answer.',
+  help: 'Time from a request to the end of its answer. Device streams count as 0.',
   labelNames: ['method', 'route', 'status'],
   buckets: [0.005, 0.025, 0.1, 0.2, 0.5, 1, 5],
   registers: [metrics],

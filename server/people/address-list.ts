@@ -5,7 +5,7 @@ import { HandrailError, messageOf } from '@/core/errors';
 import { requireUtf8 } from '../text-encoding';
 import { emailSchema, nameSchema, slugSchema } from './schemas';
 
-export const MAX_ADDRESSES = 5000;
+const MAX_ADDRESSES = 5000;
 
 const entrySchema = z
   .object({

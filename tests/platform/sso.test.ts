@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { db } from '@/db/client';
+import { users } from '@/db/schema/people';
 import { identifySession } from '@/server/auth/identify';
 import { describeLink, signInWithLink } from '@/server/auth/link-sign-in';
 import { createRecoveryLink } from '@/server/auth/links';
@@ -117,4 +119,7 @@ test('settings are checked, keep their secret to themselves, and switch password
 
   const shown = [await server.api.get('/sign-in-settings'), await server.api.get('/admin-log?action=sign-in')];
   expect(JSON.stringify(shown)).not.toContain(clientSecret);
+
+  await db().update(users).set({ passwordHash: null });
+  expect(await refusal(put(true, null))).toContain('No admin has a password');
 });
