@@ -24,6 +24,7 @@ function labelOf(start: number, bucketMs: number, withDate: boolean): string {
     ...(withDate && date),
     hour: '2-digit',
     minute: '2-digit',
+    hourCycle: 'h23',
     second,
   });
 }
@@ -117,7 +118,7 @@ export function Histogram({ histogram, height, onZoom }: HistogramProps): ReactN
             tickLine={false}
             axisLine={false}
             minTickGap={48}
-            tickFormatter={(start: number) => labelOf(start, bucketMs, length > 1.5 * DAY_MS)}
+            tickFormatter={(start: number) => labelOf(start, bucketMs, length > DAY_MS + bucketMs)}
           />
           <YAxis
             width={AXIS_WIDTH}

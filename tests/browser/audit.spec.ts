@@ -55,6 +55,13 @@ test('search, facets, paging and zoom all live in the address', async ({ page })
   await page.getByRole('button', { name: 'Load more' }).click();
   await expect(rows(page)).toHaveText(Array.from({ length: 120 }, (_, n) => `helm upgrade service-${n}`));
 
+  await page.keyboard.type('jj');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').locator('pre')).toHaveText('helm upgrade service-1');
+  await page.keyboard.press('Escape');
+  await expect(rows(page).nth(1)).toBeFocused();
+  await expect(rows(page)).toHaveCount(120);
+
   await page.keyboard.press('/');
   await page.keyboard.type('rep');
   await page.keyboard.press('ArrowDown');

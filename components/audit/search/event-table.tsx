@@ -2,7 +2,7 @@
 
 import { clsx } from 'clsx';
 import Link from 'next/link';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { MarkedText } from '@/components/ui/marked-text';
 import { Table, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -37,6 +37,14 @@ export function EventTable({ events, search }: { events: StoredEvent[]; search: 
   useShortcut('j', () => move(1));
   useShortcut('k', () => move(-1));
 
+  // The panel opens through the address, so it knows of no button to give the focus back to.
+  const { event: opened } = search.state;
+  useEffect(() => {
+    if (!opened) return;
+    const link = body.current?.querySelector<HTMLElement>(`[data-event="${CSS.escape(opened)}"]`);
+    return () => void setTimeout(() => link?.focus());
+  }, [opened]);
+
   return (
     <div className="@container">
       <Table label="Events" className="table-fixed">
@@ -62,6 +70,7 @@ export function EventTable({ events, search }: { events: StoredEvent[]; search: 
               <td className="h-8 pr-3">
                 <Link
                   href={search.hrefWith({ event: event.id })}
+                  data-event={event.id}
                   scroll={false}
                   prefetch={false}
                   className="flex items-center gap-2 outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:outline-accent focus-visible:after:-outline-offset-2"

@@ -163,7 +163,7 @@ export function Explorer({ canSave, ownOnly }: { canSave: boolean; ownOnly: bool
                 )}
               </div>
             )}
-            <div aria-busy={page.loading} className={faded(page.loading)}>
+            <div inert={page.loading} aria-busy={page.loading} className={faded(page.loading)}>
               {page.data ? (
                 <Results first={page.data} search={search} ownOnly={ownOnly} />
               ) : (

@@ -25,6 +25,7 @@ const SHORT = new Intl.DateTimeFormat(undefined, {
   day: 'numeric',
   hour: '2-digit',
   minute: '2-digit',
+  hourCycle: 'h23',
 });
 
 /** Undefined for an age such as `12h`. */

@@ -66,6 +66,7 @@ export function SearchBox({ query, onSearch }: { query: string; onSearch(query: 
   function onKeyDown(event: KeyboardEvent): void {
     // cmdk would move its selection with these, and people expect the caret to move.
     if (event.key === 'Home' || event.key === 'End') event.stopPropagation();
+    if (event.key === 'Escape' && !open) input.current?.blur();
     if (event.key === 'Escape' || event.key === 'ArrowDown') setOpen(event.key === 'ArrowDown');
     if (event.key === 'Enter' && !event.nativeEvent.isComposing && !choosing) {
       event.stopPropagation();
