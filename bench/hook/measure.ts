@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -25,28 +26,22 @@ export function registeredHook(client: Client, payload: { hook_event_name: strin
   return hooks[payload.hook_event_name]?.find(matches).hooks[0];
 }
 
-/** Runs a hook as Claude Code does, and times it from spawn until its output has closed. */
-export function timeCall(
+let timer: ChildProcess | undefined;
+
+/** Runs a hook as Claude Code does, and times it from spawn until its output has closed. One call at a time. */
+export async function timeCall(
   client: Client,
   { command, args }: Command,
   input: string,
 ): Promise<{ ms: number; code: number }> {
-  const env = { ...client.env, CLAUDE_PROJECT_DIR: client.project } as unknown as NodeJS.ProcessEnv;
-  return new Promise((resolve, reject) => {
-    const start = performance.now();
-    const child = spawn(args ? command : '/bin/sh', args ?? ['-c', command], { cwd: client.project, env });
-    child.stdin.on('error', () => {}).end(input);
-    child.stdout.resume();
-    child.stderr.resume();
-    child.on('error', reject).on('close', (code) => resolve({ ms: performance.now() - start, code: code ?? -1 }));
-  });
-}
-
-/** Milliseconds that synchronous work takes. */
-export function timed(work: () => unknown) {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
+  timer ??= fork(new URL('timer.mjs', import.meta.url), { execArgv: [], env: {} as NodeJS.ProcessEnv });
+  const options = { cwd: client.project, env: { ...client.env, CLAUDE_PROJECT_DIR: client.project } };
+  timer.channel?.ref();
+  timer.send({ file: args ? command : '/bin/sh', args: args ?? ['-c', command], options, input });
+  const [result] = await once(timer, 'message');
+  timer.unref();
+  timer.channel?.unref();
+  return result;
 }
 
 export const percentile = (values: number[], share: number) =>

@@ -1,9 +1,11 @@
-import { constants, openSync, unlinkSync } from 'node:fs';
+import { constants, openSync, unlinkSync, writeSync } from 'node:fs';
 import { Socket, type SocketConstructorOpts } from 'node:net';
 import { type RelayCall, RequestReader } from '@/hook-client/relay/wire';
 
 /** Past this a call gets a process of its own, so that it holds up no other and leaves no memory behind. */
 const MAX_REQUEST_BYTES = 512 * 1024;
+
+const MAX_DIRECT_CHARS = 64;
 
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
 
@@ -25,14 +27,16 @@ export class Slot {
   state: 'listening' | 'judging' | 'answered' = 'listening';
   /** How many callers it has seen off. A claim that stays while this does not rise is abandoned. */
   served = 0;
+  private hasWritten = false;
   private readonly reader = new RequestReader(MAX_REQUEST_BYTES);
   private readonly input: Socket;
   private readonly output: Socket;
+  private readonly outputFd: number;
   private readonly caller: Caller = {
-    send: (text) => void this.output.write(text),
+    send: (text) => this.write(text),
     finish: (text) => {
       this.state = 'answered';
-      this.output.write(text);
+      this.write(text);
     },
   };
 
@@ -44,7 +48,8 @@ export class Slot {
   ) {
     const onread = { buffer: readBuffer, callback: (size: number) => this.receive(readBuffer.subarray(0, size)) };
     this.input = new Socket({ fd: openFifo(`${fifos}.in`), writable: false, onread } as SocketConstructorOpts);
-    this.output = new Socket({ fd: openFifo(`${fifos}.out`), readable: false });
+    this.outputFd = openFifo(`${fifos}.out`);
+    this.output = new Socket({ fd: this.outputFd, readable: false });
     for (const socket of [this.input, this.output]) socket.on('error', () => this.close());
   }
 
@@ -62,9 +67,18 @@ export class Slot {
     }
   }
 
+  /** The usual answer is one short line into an empty FIFO, and the stream would cost more than the write. */
+  private write(text: string): void {
+    const isDirect = !this.hasWritten && !this.output.destroyed && text.length <= MAX_DIRECT_CHARS;
+    this.hasWritten = true;
+    if (isDirect) writeSync(this.outputFd, text);
+    else this.output.write(text);
+  }
+
   private receive(chunk: Buffer): boolean {
     if (this.state === 'answered') {
       this.state = 'listening';
+      this.hasWritten = false;
       this.served++;
       this.release();
     } else if (this.state === 'listening') {
