@@ -9,7 +9,11 @@ import { Input } from '@/components/ui/inputs';
 /** Renames what lies at `path` in the API. */
 export function NameForm({ path, name }: { path: string; name: string }): ReactNode {
   return (
-    <Form submitLabel="Save name" done="Name saved" onSubmit={(data) => api('PATCH', path, { name: formText(data, 'name') })}>
+    <Form
+      submitLabel="Save name"
+      done="Name saved"
+      onSubmit={(data) => api('PATCH', path, { name: formText(data, 'name') })}
+    >
       <Field label="Name">
         <Input name="name" required maxLength={100} defaultValue={name} />
       </Field>

@@ -6,14 +6,27 @@ import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { Session } from '@/server/auth/sessions';
 
-const METHODS: Record<Session['method'], string> = { password: 'Password', oidc: 'Single sign-on', recovery: 'Recovery link' };
+const METHODS: Record<Session['method'], string> = {
+  password: 'Password',
+  oidc: 'Single sign-on',
+  recovery: 'Recovery link',
+};
 
 /** In the order to try them: most browsers also name the ones they descend from. */
 const BROWSERS = { Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' };
-const SYSTEMS = { iPhone: 'iPhone', iPad: 'iPad', Android: 'Android', Windows: 'Windows', Mac: 'macOS', Linux: 'Linux' };
+const SYSTEMS = {
+  iPhone: 'iPhone',
+  iPad: 'iPad',
+  Android: 'Android',
+  Windows: 'Windows',
+  Mac: 'macOS',
+  Linux: 'Linux',
+};
 
 function describeBrowser(userAgent: string): string {
-  const found = [BROWSERS, SYSTEMS].flatMap((names) => Object.entries(names).find(([mark]) => userAgent.includes(mark))?.[1] ?? []);
+  const found = [BROWSERS, SYSTEMS].flatMap(
+    (names) => Object.entries(names).find(([mark]) => userAgent.includes(mark))?.[1] ?? [],
+  );
   return found.join(' on ') || 'Unknown browser';
 }
 

@@ -13,23 +13,30 @@ function fieldsOf(value: unknown): Record<string, unknown> {
 }
 
 function show(value: unknown): string | undefined {
-  const text: string | undefined = typeof value === 'string' ? value : JSON.stringify(value, null, 1)?.replace(/\n\s*/g, ' ');
+  const text: string | undefined =
+    typeof value === 'string' ? value : JSON.stringify(value, null, 1)?.replace(/\n\s*/g, ' ');
   return text && text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS)}… (the export has all of it)` : text;
 }
 
 function Change({ before, after }: { before: unknown; after: unknown }): ReactNode {
-  if (JSON.stringify(before) === JSON.stringify(after)) return <code className="text-muted text-xs">{show(after)}</code>;
+  if (JSON.stringify(before) === JSON.stringify(after))
+    return <code className="text-muted text-xs">{show(after)}</code>;
   return (
     <code className="flex flex-wrap gap-1 text-xs leading-5">
       {before !== undefined && <del className="rounded bg-danger-soft px-1 text-danger">{show(before)}</del>}
-      {after !== undefined && <ins className="rounded bg-success-soft px-1 text-success no-underline">{show(after)}</ins>}
+      {after !== undefined && (
+        <ins className="rounded bg-success-soft px-1 text-success no-underline">{show(after)}</ins>
+      )}
     </code>
   );
 }
 
 function Details({ entry }: { entry: LogEntry }): ReactNode {
   const [before, after] = [fieldsOf(entry.before), fieldsOf(entry.after)];
-  const changes = Object.keys({ ...before, ...after }).map((name) => [name, <Change key={name} before={before[name]} after={after[name]} />]);
+  const changes = Object.keys({ ...before, ...after }).map((name) => [
+    name,
+    <Change key={name} before={before[name]} after={after[name]} />,
+  ]);
   const facts = { When: <Time exact value={entry.at} />, Who: entry.actor, From: entry.address, Target: entry.target };
   return <Properties items={{ ...facts, ...Object.fromEntries(changes) }} />;
 }

@@ -42,12 +42,15 @@ export function PeopleTable({ people, teams, selfId, editable }: PeopleTableProp
         {people.map((person) => (
           <Tr key={person.id}>
             <Td className="wrap-anywhere">
-              <span className="font-medium">{person.name}</span> {person.id === selfId && <Badge tone="accent">You</Badge>}
+              <span className="font-medium">{person.name}</span>{' '}
+              {person.id === selfId && <Badge tone="accent">You</Badge>}
               <span className="block text-muted text-xs">{person.email}</span>
             </Td>
             <Td>
               {roleLabel(person.role)}
-              {person.status !== 'active' && <span className="block text-muted text-xs sm:hidden">{person.status}</span>}
+              {person.status !== 'active' && (
+                <span className="block text-muted text-xs sm:hidden">{person.status}</span>
+              )}
             </Td>
             <Td className="max-md:hidden">
               <span className="flex flex-wrap gap-1">

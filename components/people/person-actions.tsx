@@ -19,7 +19,8 @@ const LINK_STEPS: Record<Person['status'], { label: string; route: string; descr
   active: {
     label: 'Reset sign-in',
     route: 'reset',
-    description: 'Their sessions end and their password stops working. You get a link with which they choose a new one.',
+    description:
+      'Their sessions end and their password stops working. You get a link with which they choose a new one.',
   },
   invited: { label: 'New invitation link', route: 'reset', description: 'Their earlier link stops working.' },
   offboarded: {
@@ -29,12 +30,23 @@ const LINK_STEPS: Record<Person['status'], { label: string; route: string; descr
   },
 };
 
-export function PersonActions({ person, teams, isSelf }: { person: Person; teams: Team[]; isSelf: boolean }): ReactNode {
+export function PersonActions({
+  person,
+  teams,
+  isSelf,
+}: {
+  person: Person;
+  teams: Team[];
+  isSelf: boolean;
+}): ReactNode {
   const [step, setStep] = useState<Step>();
   const [link, setLink] = useState<string>();
   const path = `/people/${person.id}`;
   const linkStep = LINK_STEPS[person.status];
-  const shownFor = (which: Step): { open: boolean; onOpenChange(): void } => ({ open: step === which, onOpenChange: () => setStep(undefined) });
+  const shownFor = (which: Step): { open: boolean; onOpenChange(): void } => ({
+    open: step === which,
+    onOpenChange: () => setStep(undefined),
+  });
 
   return (
     <>
@@ -53,10 +65,14 @@ export function PersonActions({ person, teams, isSelf }: { person: Person; teams
       <FormDialog
         {...shownFor('edit')}
         title={`Edit ${person.email}`}
-        description={person.hasSso && 'Where the sign-in settings map groups, their next sign-in follows the provider again.'}
+        description={
+          person.hasSso && 'Where the sign-in settings map groups, their next sign-in follows the provider again.'
+        }
         submitLabel="Save"
         done="Saved"
-        onSubmit={(data) => api('PATCH', path, { name: data.get('name'), role: data.get('role'), teams: data.getAll('teams') })}
+        onSubmit={(data) =>
+          api('PATCH', path, { name: data.get('name'), role: data.get('role'), teams: data.getAll('teams') })
+        }
       >
         <Field label="Name">
           <Input name="name" required maxLength={100} defaultValue={person.name} />
@@ -79,7 +95,12 @@ export function PersonActions({ person, teams, isSelf }: { person: Person; teams
         done={`${person.email} was offboarded`}
         onSubmit={() => api('POST', `${path}/offboard`)}
       />
-      <Dialog open={Boolean(link)} onOpenChange={() => setLink(undefined)} title={`Link for ${person.email}`} description="Send it to them. It works once, and is not shown again.">
+      <Dialog
+        open={Boolean(link)}
+        onOpenChange={() => setLink(undefined)}
+        title={`Link for ${person.email}`}
+        description="Send it to them. It works once, and is not shown again."
+      >
         <CopyBlock text={link ?? ''} label="Copy the link" />
       </Dialog>
     </>

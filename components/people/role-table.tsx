@@ -22,7 +22,8 @@ export function RoleTable(): ReactNode {
           {PERMISSIONS.map((permission) => (
             <Tr key={permission}>
               <Td className="min-w-48">
-                {describePermission(permission)} <code className="ml-1 text-muted text-xs max-sm:hidden">{permission}</code>
+                {describePermission(permission)}{' '}
+                <code className="ml-1 text-muted text-xs max-sm:hidden">{permission}</code>
               </Td>
               {ROLES.map((role) => (
                 <Td key={role}>

@@ -18,7 +18,11 @@ function memberPath(slug: string, email: string): string {
 }
 
 function slugFrom(name: string): string {
-  const words = name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g);
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
   return words?.join('-').slice(0, 50) ?? '';
 }
 
@@ -31,7 +35,14 @@ function NewTeamFields(): ReactNode {
         <Input name="name" required maxLength={100} value={name} onChange={(event) => setName(event.target.value)} />
       </Field>
       <Field label="Id" hint="Rules refer to the team by this, so it cannot be changed later.">
-        <Input name="slug" required maxLength={50} className="font-mono" value={ownSlug ?? slugFrom(name)} onChange={(event) => setOwnSlug(event.target.value)} />
+        <Input
+          name="slug"
+          required
+          maxLength={50}
+          className="font-mono"
+          value={ownSlug ?? slugFrom(name)}
+          onChange={(event) => setOwnSlug(event.target.value)}
+        />
       </Field>
     </>
   );
@@ -93,7 +104,11 @@ export function TeamActions({ team: { slug, name } }: { team: Pick<Team, 'slug' 
         <Field label="Email" hint="Someone who already has an account or an invitation.">
           <Input name="email" type="email" required />
         </Field>
-        <Choice name="approver" label="Approver" hint="May decide the exception requests of this team's other members." />
+        <Choice
+          name="approver"
+          label="Approver"
+          hint="May decide the exception requests of this team's other members."
+        />
       </FormDialog>
     </>
   );
@@ -110,7 +125,13 @@ export function MemberControls({ slug, member }: { slug: string; member: Member 
         disabled={pending}
         onCheckedChange={(approver) => run(() => api('PUT', path, { approver }))}
       />
-      <Button size="sm" variant="ghost" aria-label={`Remove ${member.email}`} disabled={pending} onClick={() => run(() => api('DELETE', path), { done: 'Member removed' })}>
+      <Button
+        size="sm"
+        variant="ghost"
+        aria-label={`Remove ${member.email}`}
+        disabled={pending}
+        onClick={() => run(() => api('DELETE', path), { done: 'Member removed' })}
+      >
         Remove
       </Button>
     </span>

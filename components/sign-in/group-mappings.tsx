@@ -26,21 +26,42 @@ export function GroupMappings({ kind, hint, initial, options }: GroupMappingsPro
       <p className="text-muted text-xs">{hint}</p>
       {rows.map((row, index) => (
         <div key={row.key} className="flex w-full items-center gap-2">
-          <Input name={`${kind}.group`} aria-label={`Group for ${kind} mapping ${index + 1}`} placeholder="Group" required defaultValue={row.group} className="w-0 flex-1" />
+          <Input
+            name={`${kind}.group`}
+            aria-label={`Group for ${kind} mapping ${index + 1}`}
+            placeholder="Group"
+            required
+            defaultValue={row.group}
+            className="w-0 flex-1"
+          />
           <ArrowRight aria-hidden className="size-3.5 shrink-0 text-muted" />
-          <Select name={kind} aria-label={`Target of ${kind} mapping ${index + 1}`} defaultValue={row[kind]} className="w-32">
+          <Select
+            name={kind}
+            aria-label={`Target of ${kind} mapping ${index + 1}`}
+            defaultValue={row[kind]}
+            className="w-32"
+          >
             {options.map(({ value, label }) => (
               <option key={value} value={value}>
                 {label}
               </option>
             ))}
           </Select>
-          <Button variant="ghost" size="icon" aria-label={`Remove ${kind} mapping ${index + 1}`} onClick={() => setRows(rows.toSpliced(index, 1))}>
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label={`Remove ${kind} mapping ${index + 1}`}
+            onClick={() => setRows(rows.toSpliced(index, 1))}
+          >
             <X />
           </Button>
         </div>
       ))}
-      <Button size="sm" disabled={options.length === 0} onClick={() => setRows([...rows, { group: '', key: (rows.at(-1)?.key ?? 0) + 1 }])}>
+      <Button
+        size="sm"
+        disabled={options.length === 0}
+        onClick={() => setRows([...rows, { group: '', key: (rows.at(-1)?.key ?? 0) + 1 }])}
+      >
         <Plus /> Map a group to a {kind}
       </Button>
     </fieldset>

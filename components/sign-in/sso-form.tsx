@@ -11,14 +11,22 @@ import type { SignInSettings } from '@/server/auth/settings';
 import type { Team } from '@/server/teams/read';
 import { GroupMappings, readMappings } from './group-mappings';
 
-export function SsoForm({ settings: { passwordsEnabled, oidc }, teams }: { settings: SignInSettings; teams: Team[] }): ReactNode {
+export function SsoForm({
+  settings: { passwordsEnabled, oidc },
+  teams,
+}: {
+  settings: SignInSettings;
+  teams: Team[];
+}): ReactNode {
   function save(data: FormData): Promise<void> {
     const given = (name: string): string | undefined => formText(data, name).trim() || undefined;
     return api('PUT', '/sign-in-settings', {
       passwordsEnabled,
       clientSecret: given('clientSecret'),
       oidc: {
-        ...Object.fromEntries(['label', 'issuer', 'clientId', 'scopes', 'groupsClaim'].map((name) => [name, given(name)])),
+        ...Object.fromEntries(
+          ['label', 'issuer', 'clientId', 'scopes', 'groupsClaim'].map((name) => [name, given(name)]),
+        ),
         allowedDomains: formText(data, 'allowedDomains').match(/[^\s,;]+/g) ?? [],
         roleGroups: readMappings(data, 'role'),
         teamGroups: readMappings(data, 'team'),
@@ -30,10 +38,24 @@ export function SsoForm({ settings: { passwordsEnabled, oidc }, teams }: { setti
     <Form submitLabel="Save single sign-on" done="Single sign-on saved" onSubmit={save}>
       <div className="grid grid-cols-1 gap-x-6 gap-y-4 md:grid-cols-2">
         <Field label="Issuer" hint="Handrail checks it when you save.">
-          <Input name="issuer" type="url" required placeholder="https://login.example.com" defaultValue={oidc?.issuer} />
+          <Input
+            name="issuer"
+            type="url"
+            required
+            placeholder="https://login.example.com"
+            defaultValue={oidc?.issuer}
+          />
         </Field>
-        <Field label="Allowed domains" hint="Anyone with a verified address in these can sign in. Separate them with commas.">
-          <Input name="allowedDomains" required placeholder="example.com" defaultValue={oidc?.allowedDomains.join(', ')} />
+        <Field
+          label="Allowed domains"
+          hint="Anyone with a verified address in these can sign in. Separate them with commas."
+        >
+          <Input
+            name="allowedDomains"
+            required
+            placeholder="example.com"
+            defaultValue={oidc?.allowedDomains.join(', ')}
+          />
         </Field>
         <Field label="Client ID">
           <Input name="clientId" required autoComplete="off" defaultValue={oidc?.clientId} />
@@ -60,7 +82,11 @@ export function SsoForm({ settings: { passwordsEnabled, oidc }, teams }: { setti
         />
         <GroupMappings
           kind="team"
-          hint={teams.length > 0 ? "Every sign-in joins or leaves these teams. A person's other teams are left alone." : 'Create a team first.'}
+          hint={
+            teams.length > 0
+              ? "Every sign-in joins or leaves these teams. A person's other teams are left alone."
+              : 'Create a team first.'
+          }
           initial={oidc?.teamGroups ?? []}
           options={teams.map(({ slug, name }) => ({ value: slug, label: name }))}
         />

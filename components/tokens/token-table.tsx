@@ -20,7 +20,13 @@ function Scopes({ scopes }: { scopes: ApiToken['scopes'] }): ReactNode {
   );
 }
 
-export function TokenTable({ tokens, mayRevoke }: { tokens: ApiToken[]; mayRevoke(token: ApiToken): boolean }): ReactNode {
+export function TokenTable({
+  tokens,
+  mayRevoke,
+}: {
+  tokens: ApiToken[];
+  mayRevoke(token: ApiToken): boolean;
+}): ReactNode {
   return (
     <Table label="API tokens">
       <thead>
@@ -44,8 +50,12 @@ export function TokenTable({ tokens, mayRevoke }: { tokens: ApiToken[]; mayRevok
             <Td className="text-muted max-sm:hidden">
               <Scopes scopes={token.scopes} />
             </Td>
-            <Td className="text-muted max-sm:hidden">{token.lastUsedAt ? <Time value={token.lastUsedAt} /> : 'Never'}</Td>
-            <Td className="text-muted">{token.expiresAt > new Date() ? <Time value={token.expiresAt} /> : <Badge tone="warning">Expired</Badge>}</Td>
+            <Td className="text-muted max-sm:hidden">
+              {token.lastUsedAt ? <Time value={token.lastUsedAt} /> : 'Never'}
+            </Td>
+            <Td className="text-muted">
+              {token.expiresAt > new Date() ? <Time value={token.expiresAt} /> : <Badge tone="warning">Expired</Badge>}
+            </Td>
             <Td className="text-right">
               {mayRevoke(token) && (
                 <ActionButton

@@ -20,5 +20,14 @@ export function ActionButton({ request, done, confirm, ...button }: ActionButton
   const { run, pending } = useAction();
   const send = (): Promise<void> => api(request[0], request[1], request[2]);
   if (!confirm) return <Button pending={pending} onClick={() => run(send, { done })} {...button} />;
-  return <FormDialog {...confirm} trigger={<Button {...button} />} submitLabel={button.children} danger done={done} onSubmit={send} />;
+  return (
+    <FormDialog
+      {...confirm}
+      trigger={<Button {...button} />}
+      submitLabel={button.children}
+      danger
+      done={done}
+      onSubmit={send}
+    />
+  );
 }

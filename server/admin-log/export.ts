@@ -13,7 +13,10 @@ const WRITERS = {
     header: `\uFEFF${COLUMNS.join(',')}\r\n`,
     line(entry: LogEntry): string {
       const cells = { ...entry, at: entry.at.toISOString() };
-      return `${csvLine(COLUMNS.map((column) => cells[column]), { inert: true })}\r\n`;
+      return `${csvLine(
+        COLUMNS.map((column) => cells[column]),
+        { inert: true },
+      )}\r\n`;
     },
   },
   jsonl: { header: '', line: (entry: LogEntry): string => `${JSON.stringify(entry)}\n` },

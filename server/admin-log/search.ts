@@ -1,15 +1,23 @@
 import { and, desc, eq, gte, ilike, like, lt, or, type SQL, sql } from 'drizzle-orm';
-import { pageOf } from '@/db/rows';
 import * as z from 'zod';
 import { parseRange } from '@/core/audit/time-range';
 import { db } from '@/db/client';
 import { containsPattern } from '@/db/like';
+import { pageOf } from '@/db/rows';
 import { adminLog } from '@/db/schema/admin-log';
 import { type Actor, authorise } from '../auth/actor';
 
 export const logFilterSchema = z.object({
-  q: z.string().max(500).optional().describe('Words that must each appear in the actor, address, action, target or change.'),
-  action: z.string().regex(/^[a-z.-]{1,80}$/).optional().describe('Such as `policy.publish`, or `policy` for all of them.'),
+  q: z
+    .string()
+    .max(500)
+    .optional()
+    .describe('Words that must each appear in the actor, address, action, target or change.'),
+  action: z
+    .string()
+    .regex(/^[a-z.-]{1,80}$/)
+    .optional()
+    .describe('Such as `policy.publish`, or `policy` for all of them.'),
   from: z.string().max(40).optional().describe('An age such as `7d`, a date or an ISO time.'),
   to: z.string().max(40).optional(),
 });

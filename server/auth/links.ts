@@ -30,7 +30,9 @@ const urlOf = (token: string): string => `${config().url}/setup?token=${token}`;
 
 export async function createSetupLink(): Promise<string> {
   const token = newSecret();
-  await db().insert(accountLinks).values({ secretHash: hashSecret(token), purpose: 'setup', expiresAt: expiryOf('setup') });
+  await db()
+    .insert(accountLinks)
+    .values({ secretHash: hashSecret(token), purpose: 'setup', expiresAt: expiryOf('setup') });
   return urlOf(token);
 }
 
@@ -39,12 +41,18 @@ export async function cancelLinks(tx: Db, userIds: string[]): Promise<void> {
 }
 
 /** Returns a link for each person, by id. Their earlier links stop working. */
-export async function createLinks(tx: Db, purpose: 'invitation' | 'reset', userIds: string[]): Promise<Map<string, string>> {
+export async function createLinks(
+  tx: Db,
+  purpose: 'invitation' | 'reset',
+  userIds: string[],
+): Promise<Map<string, string>> {
   const links = userIds.map((userId) => ({ userId, token: newSecret() }));
   if (links.length === 0) return new Map();
   await cancelLinks(tx, userIds);
   const expiresAt = expiryOf(purpose);
-  await tx.insert(accountLinks).values(links.map(({ userId, token }) => ({ secretHash: hashSecret(token), purpose, userId, expiresAt })));
+  await tx
+    .insert(accountLinks)
+    .values(links.map(({ userId, token }) => ({ secretHash: hashSecret(token), purpose, userId, expiresAt })));
   return new Map(links.map(({ userId, token }) => [userId, urlOf(token)]));
 }
 
@@ -69,12 +77,15 @@ function readRecovery(token: string): OpenLink | undefined {
 /** What a link is for, if it can still be used. */
 export async function findLink(tx: Db, token: string): Promise<OpenLink | undefined> {
   const isThis = eq(accountLinks.secretHash, hashSecret(token));
-  if (token.startsWith(RECOVERY_PREFIX)) return (await tx.$count(accountLinks, isThis)) > 0 ? undefined : readRecovery(token);
+  if (token.startsWith(RECOVERY_PREFIX))
+    return (await tx.$count(accountLinks, isThis)) > 0 ? undefined : readRecovery(token);
   const [link] = await tx
     .select({ purpose: accountLinks.purpose, expiresAt: accountLinks.expiresAt, email: users.email, name: users.name })
     .from(accountLinks)
     .leftJoin(users, eq(users.id, accountLinks.userId))
-    .where(and(isThis, isNull(accountLinks.usedAt), gt(accountLinks.expiresAt, sql`now()`), isNull(users.offboardedAt)));
+    .where(
+      and(isThis, isNull(accountLinks.usedAt), gt(accountLinks.expiresAt, sql`now()`), isNull(users.offboardedAt)),
+    );
   if (!link || (link.purpose === 'setup' && (await anyoneExists(tx)))) return undefined;
   return { ...link, email: link.email ?? undefined, name: link.name ?? undefined };
 }

@@ -72,7 +72,8 @@ async function currentConfig(): Promise<NextAuthConfig> {
     ],
     logger: {
       error(err): void {
-        if (!(err instanceof SignInRefused)) log().warn({ err, cause: String(Object(err.cause).err ?? '') }, 'sign-in failed');
+        if (!(err instanceof SignInRefused))
+          log().warn({ err, cause: String(Object(err.cause).err ?? '') }, 'sign-in failed');
       },
     },
     callbacks: {

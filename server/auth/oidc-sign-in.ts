@@ -54,7 +54,11 @@ function readIdentity(claims: Claims, settings: OidcSettings): Identity | SsoRef
 }
 
 /** The provider's id wins over the address, which can be renamed or handed to someone else. */
-async function findAccount(tx: Tx, { subject, email }: Identity, issuer: string): Promise<User | SsoRefusal | undefined> {
+async function findAccount(
+  tx: Tx,
+  { subject, email }: Identity,
+  issuer: string,
+): Promise<User | SsoRefusal | undefined> {
   const [bySubject] = await tx.select().from(users).where(eq(users.oidcSubject, subject));
   const [byEmail] = await tx.select().from(users).where(eq(users.email, email));
   const account = bySubject ?? byEmail;
@@ -77,15 +81,27 @@ async function followGroups(tx: Tx, userId: string, groups: string[], { teamGrou
   const managed = teamGroups.map(({ team }) => team);
   const kept = (await teamSlugsOf(tx, userId)).filter((slug) => !managed.includes(slug));
   const mapped = teamGroups.filter(({ group }) => groups.includes(group)).map(({ team }) => team);
-  const wanted = await tx.select({ id: teams.id }).from(teams).where(inArray(teams.slug, [...kept, ...mapped]));
-  await setTeamsOf(tx, userId, wanted.map(({ id }) => id));
+  const wanted = await tx
+    .select({ id: teams.id })
+    .from(teams)
+    .where(inArray(teams.slug, [...kept, ...mapped]));
+  await setTeamsOf(
+    tx,
+    userId,
+    wanted.map(({ id }) => id),
+  );
 }
 
 async function admit(tx: Tx, identity: Identity, settings: OidcSettings, visitor: Visitor): Promise<SsoOutcome> {
   await lockPeople(tx);
   const account = await findAccount(tx, identity, settings.issuer);
   if (typeof account === 'string') return { refused: account };
-  const describe = async ({ id, email, name, role }: User): Promise<object> => ({ email, name, role, teams: await teamSlugsOf(tx, id) });
+  const describe = async ({ id, email, name, role }: User): Promise<object> => ({
+    email,
+    name,
+    role,
+    teams: await teamSlugsOf(tx, id),
+  });
   const before = account && (await describe(account));
   const facts = {
     email: identity.email,
@@ -103,7 +119,12 @@ async function admit(tx: Tx, identity: Identity, settings: OidcSettings, visitor
   if (!account?.oidcSubject) await cancelLinks(tx, [user.id]);
   const after = await describe(user);
   if (JSON.stringify(before) !== JSON.stringify(after)) {
-    await logAdmin(tx, SYSTEM, { action: account ? 'person.sync' : 'person.create', target: user.email, before, after });
+    await logAdmin(tx, SYSTEM, {
+      action: account ? 'person.sync' : 'person.create',
+      target: user.email,
+      before,
+      after,
+    });
   }
   return { userId: user.id, sessionId: await openSession(tx, user, 'oidc', visitor) };
 }
@@ -112,9 +133,15 @@ async function admit(tx: Tx, identity: Identity, settings: OidcSettings, visitor
 export async function signInWithOidc(claims: Claims, settings: OidcSettings, visitor: Visitor): Promise<SsoOutcome> {
   const identity = readIdentity(claims, settings);
   const outcome =
-    typeof identity === 'string' ? { refused: identity } : await db().transaction((tx) => admit(tx, identity, settings, visitor));
+    typeof identity === 'string'
+      ? { refused: identity }
+      : await db().transaction((tx) => admit(tx, identity, settings, visitor));
   if ('refused' in outcome) {
-    await logRefusedSignIn(emailSchema.safeParse(claims.email).data ?? 'unknown', SSO_REFUSALS[outcome.refused], visitor);
+    await logRefusedSignIn(
+      emailSchema.safeParse(claims.email).data ?? 'unknown',
+      SSO_REFUSALS[outcome.refused],
+      visitor,
+    );
   } else if (settings.teamGroups.length > 0) {
     await publish('bundles-changed', { userIds: [outcome.userId] });
   }

@@ -23,9 +23,16 @@ async function requirePasswords(): Promise<void> {
   throw new HandrailError('forbidden', 'Passwords are switched off. Use single sign-on.');
 }
 
-async function checkPassword(email: string, password: string, address: string): Promise<typeof users.$inferSelect | undefined> {
+async function checkPassword(
+  email: string,
+  password: string,
+  address: string,
+): Promise<typeof users.$inferSelect | undefined> {
   await countAttempt(email, address);
-  const [user] = await db().select().from(users).where(and(eq(users.email, email), isNull(users.offboardedAt)));
+  const [user] = await db()
+    .select()
+    .from(users)
+    .where(and(eq(users.email, email), isNull(users.offboardedAt)));
   if (!(await verifyPassword(password, user?.passwordHash))) return undefined;
   await forgiveAttempt(email, address);
   return user;

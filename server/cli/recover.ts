@@ -11,7 +11,9 @@ function recover(address: string, { json }: { json?: boolean }): void {
   const { email } = parseInput(z.object({ email: emailSchema }), { email: address });
   setConfig(loadConfig(readEnvironment(), { createSecret: false }));
   const link = createRecoveryLink(email);
-  console.log(json ? JSON.stringify({ link }) : `Open this link within an hour to sign in as the admin ${email}:\n${link}`);
+  console.log(
+    json ? JSON.stringify({ link }) : `Open this link within an hour to sign in as the admin ${email}:\n${link}`,
+  );
 }
 
 export function registerRecover(program: Command): void {

@@ -1,6 +1,4 @@
 import { endpoints as adminLog } from '../admin-log/endpoints';
-import { endpoints as tokens } from '../tokens/endpoints';
-import { openApiEndpoint } from './openapi';
 import { endpoints as audit } from '../audit/endpoints';
 import { endpoints as account } from '../auth/endpoints';
 import { endpoints as devices } from '../devices/endpoints';
@@ -12,7 +10,9 @@ import { endpoints as notifications } from '../notifications/endpoints';
 import { endpoints as people } from '../people/endpoints';
 import { endpoints as policy } from '../policy/endpoints';
 import { endpoints as teams } from '../teams/endpoints';
+import { endpoints as tokens } from '../tokens/endpoints';
 import type { Endpoint } from './endpoint';
+import { openApiEndpoint } from './openapi';
 
 /** Every route under `/api/v1`. */
 export const ENDPOINTS: Endpoint[] = [

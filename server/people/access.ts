@@ -37,7 +37,10 @@ export async function isLastAdmin(tx: Db, user: User): Promise<boolean> {
 
 export async function requireAnotherAdmin(tx: Db, user: User): Promise<void> {
   if (!(await isLastAdmin(tx, user))) return;
-  throw new HandrailError('conflict', `${user.email} is the last admin who can sign in. Make someone else an admin first.`);
+  throw new HandrailError(
+    'conflict',
+    `${user.email} is the last admin who can sign in. Make someone else an admin first.`,
+  );
 }
 
 /** The account's share of offboarding: its sessions, password, links and API tokens end, and its history stays. */

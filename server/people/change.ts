@@ -57,7 +57,8 @@ export async function resetSignIn(actor: Actor, id: string): Promise<{ link: str
   }
   return db().transaction(async (tx) => {
     const user = await userToChange(tx, id);
-    if (user.offboardedAt) throw new HandrailError('conflict', `${user.email} has been offboarded. Reinstate them first.`);
+    if (user.offboardedAt)
+      throw new HandrailError('conflict', `${user.email} has been offboarded. Reinstate them first.`);
     await tx.update(users).set({ passwordHash: null, oidcSubject: null }).where(eq(users.id, id));
     await endSessions(tx, id);
     await logAdmin(tx, actor, { action: 'person.reset-sign-in', target: user.email });
@@ -72,7 +73,10 @@ export async function reinstatePerson(actor: Actor, id: string): Promise<{ link:
     const { email, role, offboardedAt } = await userToChange(tx, id);
     if (!offboardedAt) throw new HandrailError('conflict', `${email} has not been offboarded.`);
     await tx.update(users).set({ offboardedAt: null }).where(eq(users.id, id));
-    const [before, after] = [{ status: 'offboarded', role }, { status: 'active', role }];
+    const [before, after] = [
+      { status: 'offboarded', role },
+      { status: 'active', role },
+    ];
     await logAdmin(tx, actor, { action: 'person.reinstate', target: email, before, after });
     return linkFor(tx, 'invitation', id);
   });

@@ -1,4 +1,5 @@
 import { PERMISSIONS } from '@/core/access';
+import { DAY_MS } from '@/core/audit/time-range';
 import { type Db, db } from '@/db/client';
 import { users } from '@/db/schema/people';
 import { apiTokens } from '@/db/schema/sign-in';
@@ -7,7 +8,6 @@ import { SYSTEM } from '../auth/actor';
 import { hashPassword } from '../auth/password';
 import { hashSecret } from '../auth/secrets';
 import { config } from '../config/config';
-import { DAY_MS } from '@/core/audit/time-range';
 import { MAX_TOKEN_DAYS } from '../tokens/tokens';
 import { defaultName } from './schemas';
 
@@ -25,7 +25,11 @@ export async function createUnattendedAdmin(): Promise<void> {
     await tx.insert(users).values({ id: userId, email, name: defaultName(email), role: 'admin', passwordHash });
     await logAdmin(tx, SYSTEM, { action: 'person.create', target: email, after: { role: 'admin' } });
     if (!token) return;
-    const facts = { name: 'HANDRAIL_ADMIN_TOKEN', scopes: PERMISSIONS, expiresAt: new Date(Date.now() + MAX_TOKEN_DAYS * DAY_MS) };
+    const facts = {
+      name: 'HANDRAIL_ADMIN_TOKEN',
+      scopes: PERMISSIONS,
+      expiresAt: new Date(Date.now() + MAX_TOKEN_DAYS * DAY_MS),
+    };
     await tx.insert(apiTokens).values({ ...facts, userId, secretHash: hashSecret(token) });
     await logAdmin(tx, SYSTEM, { action: 'token.create', target: facts.name, after: facts });
   });

@@ -12,7 +12,9 @@ import { defaultName, roleSchema, slugSchema } from './schemas';
 const MEMBERSHIPS_PER_INSERT = 10_000;
 
 export const invitationsSchema = z.strictObject({
-  addresses: z.string().describe('Addresses separated by lines or commas, or CSV with the headings email, name, role, teams.'),
+  addresses: z
+    .string()
+    .describe('Addresses separated by lines or commas, or CSV with the headings email, name, role, teams.'),
   role: roleSchema.default('developer').describe('For those whose row names none.'),
   teams: z.array(slugSchema).max(100).default([]).describe("Added to each row's teams."),
 });
@@ -34,17 +36,30 @@ export async function invitePeople(actor: Actor, input: z.infer<typeof invitatio
   }));
 
   return db().transaction(async (tx) => {
-    const teamIds = await teamIdsBySlug(tx, people.flatMap(({ teams }) => teams));
+    const teamIds = await teamIdsBySlug(
+      tx,
+      people.flatMap(({ teams }) => teams),
+    );
     const created = await tx.insert(users).values(people).onConflictDoNothing().returning({ id: users.id });
-    const links = await createLinks(tx, 'invitation', created.map(({ id }) => id));
+    const links = await createLinks(
+      tx,
+      'invitation',
+      created.map(({ id }) => id),
+    );
     const added = people.filter(({ id }) => links.has(id));
 
-    const memberships = added.flatMap(({ id, teams }) => teams.map((slug) => ({ userId: id, teamId: teamIds.get(slug) ?? '' })));
+    const memberships = added.flatMap(({ id, teams }) =>
+      teams.map((slug) => ({ userId: id, teamId: teamIds.get(slug) ?? '' })),
+    );
     while (memberships.length > 0) await tx.insert(teamMembers).values(memberships.splice(0, MEMBERSHIPS_PER_INSERT));
     await logAdmin(
       tx,
       actor,
-      ...added.map(({ email, name, role, teams }) => ({ action: 'person.invite', target: email, after: { name, role, teams } })),
+      ...added.map(({ email, name, role, teams }) => ({
+        action: 'person.invite',
+        target: email,
+        after: { name, role, teams },
+      })),
     );
     return {
       invited: added.map(({ id, email }) => ({ id, email, link: links.get(id) ?? '' })),

@@ -1,9 +1,9 @@
 import { and, asc, eq, gt, ilike, or, type SQL, sql } from 'drizzle-orm';
-import { pageOf } from '@/db/rows';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { db } from '@/db/client';
 import { containsPattern } from '@/db/like';
+import { pageOf } from '@/db/rows';
 import { users } from '@/db/schema/people';
 import { type Actor, authorise, isPerson } from '../auth/actor';
 import { roleSchema } from './schemas';
@@ -64,7 +64,10 @@ export async function listPeople(
     query.status && eq(status, query.status),
     query.team ? sql`${query.team} = any(${teamSlugs})` : undefined,
   );
-  const rows = await selectPeople(and(filter, query.cursor ? gt(users.email, query.cursor) : undefined), query.limit + 1);
+  const rows = await selectPeople(
+    and(filter, query.cursor ? gt(users.email, query.cursor) : undefined),
+    query.limit + 1,
+  );
   const [people, nextCursor] = pageOf(rows, query.limit, ({ email }) => email);
   return { people, total: await db().$count(users, filter), nextCursor };
 }

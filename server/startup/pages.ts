@@ -7,7 +7,10 @@ import type { Config } from '../config/config';
 import type { PageHandler } from '../http/listener';
 
 /** Loads Next from the standalone build in `dist/web`, or from the checkout in development. */
-export async function loadPages(config: Config, { dev, server }: { dev: boolean; server: Server }): Promise<PageHandler> {
+export async function loadPages(
+  config: Config,
+  { dev, server }: { dev: boolean; server: Server },
+): Promise<PageHandler> {
   const dir = dev ? config.packageDir : join(config.packageDir, 'dist/web');
   Object.assign(process.env, {
     NODE_ENV: dev ? 'development' : 'production',

@@ -21,7 +21,10 @@ export async function teamSlugsOf(tx: Db, userId: string): Promise<string[]> {
 export async function setTeamsOf(tx: Db, userId: string, teamIds: string[]): Promise<void> {
   await tx.delete(teamMembers).where(and(eq(teamMembers.userId, userId), notInArray(teamMembers.teamId, teamIds)));
   if (teamIds.length === 0) return;
-  await tx.insert(teamMembers).values(teamIds.map((teamId) => ({ teamId, userId }))).onConflictDoNothing();
+  await tx
+    .insert(teamMembers)
+    .values(teamIds.map((teamId) => ({ teamId, userId })))
+    .onConflictDoNothing();
 }
 
 /** Adds or changes a membership, or with `null` ends it. */

@@ -1,16 +1,28 @@
 import { and, asc, count, eq, gt, inArray, isNull, sql } from 'drizzle-orm';
-import { pageOf } from '@/db/rows';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { type Db, db } from '@/db/client';
+import { pageOf } from '@/db/rows';
 import { teamMembers, teams, users } from '@/db/schema/people';
-import { roleSchema } from '../people/schemas';
 import { type Actor, authorise } from '../auth/actor';
+import { roleSchema } from '../people/schemas';
 
-export const teamSchema = z.object({ id: z.uuid(), slug: z.string(), name: z.string(), members: z.int(), approvers: z.int() });
+export const teamSchema = z.object({
+  id: z.uuid(),
+  slug: z.string(),
+  name: z.string(),
+  members: z.int(),
+  approvers: z.int(),
+});
 export type Team = z.infer<typeof teamSchema>;
 
-export const memberSchema = z.object({ userId: z.uuid(), email: z.string(), name: z.string(), role: roleSchema, approver: z.boolean() });
+export const memberSchema = z.object({
+  userId: z.uuid(),
+  email: z.string(),
+  name: z.string(),
+  role: roleSchema,
+  approver: z.boolean(),
+});
 export type Member = z.infer<typeof memberSchema>;
 
 export async function listTeams(actor: Actor): Promise<Team[]> {
@@ -36,15 +48,26 @@ export async function requireTeam(tx: Db, slug: string): Promise<typeof teams.$i
   return team;
 }
 
-export async function listMembers(actor: Actor, slug: string, { cursor = '', limit }: { cursor?: string; limit: number }): Promise<{ members: Member[]; nextCursor: string | null }> {
+export async function listMembers(
+  actor: Actor,
+  slug: string,
+  { cursor = '', limit }: { cursor?: string; limit: number },
+): Promise<{ members: Member[]; nextCursor: string | null }> {
   authorise(actor, 'people:read');
   const team = await requireTeam(db(), slug);
   const rows = await db()
-    .select({ userId: users.id, email: users.email, name: users.name, role: users.role, approver: teamMembers.approver })
+    .select({
+      userId: users.id,
+      email: users.email,
+      name: users.name,
+      role: users.role,
+      approver: teamMembers.approver,
+    })
     .from(teamMembers)
     .innerJoin(users, eq(users.id, teamMembers.userId))
     .where(and(eq(teamMembers.teamId, team.id), isNull(users.offboardedAt), gt(users.email, cursor)))
-    .orderBy(asc(users.email)).limit(limit + 1);
+    .orderBy(asc(users.email))
+    .limit(limit + 1);
   const [members, nextCursor] = pageOf(rows, limit, ({ email }) => email);
   return { members, nextCursor };
 }
@@ -55,6 +78,7 @@ export async function teamIdsBySlug(tx: Db, slugs: string[]): Promise<Map<string
   const found = await tx.select({ slug: teams.slug, id: teams.id }).from(teams).where(inArray(teams.slug, wanted));
   const ids = new Map(found.map(({ slug, id }) => [slug, id]));
   const unknown = wanted.filter((slug) => !ids.has(slug)).slice(0, 10);
-  if (unknown.length > 0) throw new HandrailError('invalid', `There is no team "${unknown.join('", "')}". Create it first.`);
+  if (unknown.length > 0)
+    throw new HandrailError('invalid', `There is no team "${unknown.join('", "')}". Create it first.`);
   return ids;
 }

@@ -34,7 +34,9 @@ export type ApiToken = z.infer<typeof tokenSchema>;
 
 /** Team approvers decide requests by their membership rather than their role. */
 export function grantableScopes(actor: PersonActor): ApiToken['scopes'] {
-  return PERMISSIONS.filter((scope) => can(actor, scope) || (scope === 'exceptions:approve' && actor.approverOf.length > 0));
+  return PERMISSIONS.filter(
+    (scope) => can(actor, scope) || (scope === 'exceptions:approve' && actor.approverOf.length > 0),
+  );
 }
 
 /** Your own tokens, or everyone's for those who may see people. */
@@ -67,7 +69,9 @@ export async function createToken(
     if ((await tx.$count(apiTokens, owned)) >= MAX_TOKENS_EACH) {
       throw new HandrailError('conflict', `You have ${MAX_TOKENS_EACH} tokens, which is the limit. Revoke one first.`);
     }
-    await tx.insert(apiTokens).values({ id, userId: actor.userId, name: input.name, secretHash: hashSecret(token), scopes, expiresAt });
+    await tx
+      .insert(apiTokens)
+      .values({ id, userId: actor.userId, name: input.name, secretHash: hashSecret(token), scopes, expiresAt });
     await logAdmin(tx, actor, { action: 'token.create', target: input.name, after: { id, scopes, expiresAt } });
   });
   return { id, token, expiresAt };
