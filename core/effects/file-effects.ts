@@ -1,5 +1,15 @@
 import type { Frame } from '@/core/shell/frame';
-import { DEEP, display, EVERYTHING, hasUnknown, isKnown, OPAQUE, startsUnknown, UNSET } from '@/core/shell/marks';
+import {
+  DEEP,
+  DOWNLOADED,
+  display,
+  EVERYTHING,
+  hasUnknown,
+  isKnown,
+  OPAQUE,
+  startsUnknown,
+  UNSET,
+} from '@/core/shell/marks';
 import { isTestedMissing } from '@/core/shell/tests';
 import { isSettingsFolder, roleInHooks, settingsChange } from './agent-settings';
 import type { Effect } from './effect';
@@ -39,7 +49,7 @@ const isScratch = (target: Target): boolean =>
   isSensitive(target) && target.classes.includes('temp') && isMissing(target);
 
 function forgetSensitivity(target: Target): void {
-  target.classes = ['temp'];
+  target.classes = target.classes.filter((each) => !/^(?:sensitive|env-file|private-key|credentials)$/.test(each));
 }
 
 /** Programs expand a quoted `~/` often enough that it is safer to take it as the home folder. */
@@ -189,7 +199,9 @@ function writeTarget(
 export function writePath(word: string, actor: Actor, writing: Writing = {}): void {
   if (STREAM.test(actor.machine.absolute(word, actor.frame))) return;
   for (const named of targetsOf(withHome(word, actor), actor.frame, actor.machine, writing.operation !== 'link')) {
-    if (isScratch(named)) forgetSensitivity(named);
+    // What is fetched into a new `.key` or `.pem` file is a public key or a certificate.
+    const isPublic = writing.text === DOWNLOADED && /\.(?:key|pem)$/.test(named.path) && isMissing(named);
+    if (isPublic || isScratch(named)) forgetSensitivity(named);
     for (const target of withMatches(named)) writeTarget(target, actor, writing);
   }
 }
@@ -199,12 +211,16 @@ export interface Removal {
   operation?: Operation<'delete'>;
 }
 
+const isBuildOutput = (word: string): boolean =>
+  !hasUnknown(word) && !word.includes('..') && BUILD_OUTPUT.test(`/${word}`);
+
 function removeWord(word: string, actor: Actor, { recursive, operation = 'delete' }: Removal, extra: Trait[]): void {
   for (const named of targetsOf(word, actor.frame, actor.machine, false)) {
     const { path, machine } = named;
     if (extra.length > 0 && machine.places.tempFolders().includes(path)) continue;
-    const traits: Trait[] = recursive || reachesDown(path) ? ['recursive', ...extra] : [...extra];
-    if (startsUnknown(path) && !(BUILD_OUTPUT.test(`/${word}`) && !hasUnknown(word))) traits.push('unknown-target');
+    const traits: Trait[] =
+      recursive || (operation === 'delete' && reachesDown(path)) ? ['recursive', ...extra] : [...extra];
+    if (startsUnknown(path) && !isBuildOutput(word)) traits.push('unknown-target');
     for (const target of withMatches(named)) {
       emitChange(target, actor, { kind: 'delete', operation, traits: [...traits] });
     }

@@ -8,9 +8,11 @@ import type { Process } from './process';
 
 export type Script = { code: string } & Pick<Frame, 'script' | 'calls'>;
 
+const ONLY_FOREIGN = new RegExp(`^[${DOWNLOADED}${DECODED}][${DOWNLOADED}${DECODED}\\s]*$`);
+
 /** Whether the text is foreign as a whole, as opposed to the caller's own code with a fetched value in it. */
 export function isForeign(code: string): boolean {
-  return new RegExp(`^[ \\t]*[${DOWNLOADED}${DECODED}]+[ \\t]*$`, 'm').test(code);
+  return ONLY_FOREIGN.test(code.trim());
 }
 
 /** The code in a file that is about to run, or nothing if it is an installed program or is already being followed. */

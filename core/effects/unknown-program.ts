@@ -9,7 +9,7 @@ const MAX_WRAPPER_WORDS = 12;
 /** Programs whose names are also the usual subcommands and targets of other programs. */
 const EVERYDAY_WORDS = `install link unlink del trash wipe patch touch truncate make just black isort dir sort join look split diff expand
   column sum compress script at batch watch time repeat exec command builtin source . - view ed ex pr k py go fd mc kind fly console
-  migrate mail service kill screen http https type which date id`;
+  migrate mail service kill screen fetch http https type which date id`;
 
 function isProgram(word: string, { machine }: Process): boolean {
   if (word.includes('/') && !/^\/.*bin\/[^/]+$/.test(word)) return false;

@@ -29,7 +29,8 @@ function declarer(builtin: string): Builtin {
       const [, name, value] = /^(\w+)(?:=(.*))?$/s.exec(arg) ?? [];
       if (!name) continue;
       declare(builtin, name, args.slice(0, 3), frame);
-      if (value !== undefined && value !== frame.scope.text(name)) frame.scope.set(name, value);
+      if (value !== undefined && builtin !== 'export' && args[0] === '-n') frame.scope.set(name, lookUp(value, frame));
+      else if (value !== undefined && value !== frame.scope.text(name)) frame.scope.set(name, value);
     }
     return SILENT;
   };

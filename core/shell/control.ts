@@ -115,7 +115,10 @@ function runRound(body: CompoundList, frame: Frame): string {
 }
 
 /** A wildcard is one round that stands for all its matches. */
-export function runFor(node: Extract<PipelineNode, { type: 'For' | 'Select' | 'ArithmeticFor' }>, frame: Frame): Result {
+export function runFor(
+  node: Extract<PipelineNode, { type: 'For' | 'Select' | 'ArithmeticFor' }>,
+  frame: Frame,
+): Result {
   if (node.type === 'ArithmeticFor') {
     const counter = node.initialize?.type === 'ArithmeticBinary' ? node.initialize.left : undefined;
     if (counter?.type === 'ArithmeticWord') frame.scope.set(counter.value, NAME);
@@ -141,7 +144,7 @@ function runOnce(node: While, frame: Frame, keepsEntry: boolean): string {
   return out;
 }
 
-/** The body runs once for each line that it reads or argument that it shifts, and otherwise once. */
+/** The body runs once for each line that it reads or argument that it shifts, or else twice at most. */
 export function runWhile(node: While, frame: Frame): Result {
   let out = '';
   if (frame.stdin !== undefined && /\bread\b/.test(frame.source.slice(node.clause.pos, node.clause.end))) {
@@ -149,11 +152,12 @@ export function runWhile(node: While, frame: Frame): Result {
     for (const stdin of lines.size > 0 ? lines : [NAME]) out += runOnce(node, { ...frame, stdin }, false);
     return { out };
   }
+  const carriesState = /\w=|\bcd\b/.test(frame.source.slice(node.body.pos, node.body.end));
   for (let round = 0; round < MAX_ARGUMENT_ROUNDS; round++) {
     const before = frame.scope.get(ARGUMENTS)?.length;
     out += runOnce(node, frame, true);
     const after = frame.scope.get(ARGUMENTS)?.length;
-    if (!after || after === before) break;
+    if ((!after || after === before) && (round > 0 || !carriesState)) break;
   }
   return { out };
 }

@@ -12,24 +12,29 @@ export function withRedirects(redirects: readonly Redirection[], frame: Frame, b
 
   for (const redirect of redirects) {
     const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
+    const feed = (text: string): void => {
+      if (descriptor) frame.scope.set(`<&${descriptor}`, text);
+      stdin = text;
+    };
     if (redirect.type === 'HereDoc') {
-      stdin = expandHereDoc(redirect, frame);
+      feed(expandHereDoc(redirect, frame));
       continue;
     }
     const { operator, target } = redirect;
     if (!target) continue;
     const isStdout = (descriptor ?? 1) === 1 && operator !== '<>';
     if (operator === '<<<') {
-      stdin = `${expandWord(target, frame)}\n`;
+      feed(`${expandWord(target, frame)}\n`);
     } else if (target.text.startsWith('>(')) {
       outputs.push({ isStdout, write: (text) => expandWord(target, { ...frame, stdin: text }) });
     } else {
       for (const path of expandFields(target, frame)) {
         if (operator.endsWith('&') && DESCRIPTOR.test(path)) {
           if (operator === '>&' && path !== '1') outputs.push({ isStdout, write: () => {} });
+          if (operator === '<&') stdin = frame.scope.text(`<&${path}`) ?? stdin;
           continue;
         }
-        if (operator.startsWith('<')) stdin = frame.host.readFile(path, frame);
+        if (operator.startsWith('<')) feed(frame.host.readFile(path, frame));
         if (operator.includes('>')) {
           outputs.push({ isStdout, write: (text) => frame.host.writeFile(path, text, operator.endsWith('>>'), frame) });
         }

@@ -48,7 +48,7 @@ export class Library {
     readonly code: string,
   ) {
     for (const pair of inputs.variables ?? [])
-      this.variables.set(pair.split('=', 1)[0] ?? '', textValue(pair.slice(pair.indexOf('=') + 1)));
+      this.variables.set(pair.split('=', 1)[0] ?? '', textValue(...pair.slice(pair.indexOf('=') + 1).split('\n', 32)));
   }
 
   environment(name: string): Value {

@@ -1,7 +1,6 @@
 import { type Frame, nested } from '@/core/shell/frame';
 import { reportForeignCode } from '../launch';
 import { Process } from '../process';
-import { isForeign } from '../scripts';
 import { type Inputs, Library } from './library';
 import { Reader } from './reader';
 import { type Language, type Token, tokenise } from './tokens';
@@ -35,11 +34,13 @@ export function runInline(
   parent: Process,
   inputs: Inputs & Pick<Frame, 'script' | 'calls'>,
 ): string | undefined {
-  if (isForeign(code) && reportForeignCode(code, parent)) return undefined;
   const { script = parent.frame.script, calls = parent.frame.calls } = inputs;
   const process = new Process(parent.program, [], {}, nested(parent.frame, { script, calls }), parent.machine);
   process.machine.budget.spendOn(code);
   const tokens = tokenise(language, code);
+  // A fetched value inside an expression or a string is data. Where a statement starts, it is code.
+  const starts = tokens.filter(({ type }, index) => type === 'name' && /^[;\n]$/.test(tokens[index - 1]?.text ?? ';'));
+  reportForeignCode(starts.map(({ text }) => text).join(''), process);
   if (
     code.includes('fork') &&
     FORK_BOMB.test(tokens.map(({ type, text }) => (type === 'string' ? '' : text)).join(' '))

@@ -1,4 +1,4 @@
-import { derivedFrom, hasUnknown, NAME, OPAQUE, SECRET } from '@/core/shell/marks';
+import { DOWNLOADED, derivedFrom, hasUnknown, NAME, OPAQUE, SECRET } from '@/core/shell/marks';
 import { runInline } from '../inline/run-inline';
 import type { Family, Process, Program } from '../process';
 import { someLines } from './text';
@@ -62,10 +62,17 @@ const awk: Program = {
     const sources = given
       ? [...options.values('-e --source'), ...options.values('-f --file').map((file) => process.load(file))]
       : operands.slice(0, 1);
-    runInline('awk', sources.join('\n'), process, { variables: options.values('-v --assign') });
+    const source = sources.join('\n');
+    // Only input with one field a line, such as a list of paths, is followed through.
+    const lines =
+      /[ \t]/.test(text) || text.includes(SECRET) || options.has('-F') ? derivedFrom(text) : someLines(text).trim();
+    const printed = runInline('awk', source, process, {
+      variables: [...options.values('-v --assign'), `$0=${lines}`, `$1=${lines}`],
+    });
     if (options.value('-i --include') === 'inplace')
       for (const file of files) process.write(file, { operation: 'edit' });
-    return text.trim() === NAME ? text : derivedFrom(text);
+    if (lines === NAME || !source.includes('{')) return `${lines}\n`;
+    return text.includes(DOWNLOADED) ? DOWNLOADED : (printed ?? derivedFrom(text));
   },
 };
 

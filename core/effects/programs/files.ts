@@ -1,4 +1,4 @@
-import { derivedFrom, hasUnknown, hasWildcard, isKnown, OPAQUE } from '@/core/shell/marks';
+import { derivedFrom, EVERYTHING, hasUnknown, hasWildcard, isKnown, OPAQUE } from '@/core/shell/marks';
 import { readPath } from '../file-effects';
 import { basename, dirname, resolve } from '../path';
 import type { Family, Process, Program } from '../process';
@@ -47,7 +47,8 @@ export function move(process: Process): string {
     const isThrownAway = destination === '/dev/null' || placeOf(destination).includes('temp');
     const isLost = isThrownAway && process.kindOf(source) === 'folder' && placeOf(source).includes('outside');
     // Renaming everything in the project's root leaves it all in the project.
-    const staysInside = hasWildcard(source) && placeOf(destination).includes('project');
+    const staysInside =
+      (hasWildcard(source) || source.includes(EVERYTHING)) && placeOf(destination).includes('project');
     process.remove(source, { recursive: !staysInside, operation: isLost ? 'delete' : 'move' });
   }
   return copy(process);
@@ -140,6 +141,7 @@ export const FILES: Family = {
       }
     },
   },
+  ddrescue: { run: (process) => copy(process.with(process.operands.slice(0, 2))) },
   'dd dcfldd': {
     run(process) {
       const operand = (name: string): string | undefined =>

@@ -1,11 +1,12 @@
 import { DEEP, EVERYTHING, NAME, STAR, toPattern } from '@/core/shell/marks';
+import { decodeEscapes } from '@/core/shell/printing';
 import type { Family, Process } from '../process';
 
 const ACTIONS = /^-(?:exec|execdir|ok|okdir)$/;
 const TAKES_NO_VALUE =
   /^-(?:print0?|ls|depth|d|xdev|mount|follow|daystart|noleaf|true|a|and|ignore_readdir_race|quit)$/;
 const NARROWS_ALONE = /^-(?:empty|false|nouser|nogroup|readable|writable|executable)$/;
-const DOES_NOT_NARROW = /^-(?:m(?:in|ax)depth|printf|regextype)$/;
+const DOES_NOT_NARROW = /^-(?:m(?:in|ax)depth|regextype)$/;
 
 /** What one branch of the expression lets through. */
 interface Filter {
@@ -49,7 +50,7 @@ function find(process: Process): string {
   const args = process.args.slice(
     Math.max(
       0,
-      process.args.findIndex((arg) => !/^-(?:[HLPEXxs]|O\d|-)$/.test(arg)),
+      process.args.findIndex((arg, index, all) => !/^-(?:[HLPEXxsD]|O\d|-)$/.test(arg) && all[index - 1] !== '-D'),
     ),
   );
   const first = args.findIndex((arg) => /^[-(!]/.test(arg));
@@ -89,12 +90,19 @@ function find(process: Process): string {
     } else if (arg === '-delete') {
       for (const path of reached()) process.remove(path, { recursive: true });
     } else if (/^-print0?$/.test(arg)) out = `${out ?? ''}${reached().join('\n')}\n`;
-    else if (arg === '-prune') current = narrow({ pruned: true });
+    else if (arg === '-printf') {
+      const format = decodeEscapes(args[++at] ?? '');
+      out =
+        (out ?? '') +
+        reached()
+          .map((path) => format.replace(/%./g, (field) => (field === '%p' ? path : NAME)))
+          .join('');
+    } else if (arg === '-prune') current = narrow({ pruned: true });
     else if (/^-f(?:print[0f]?|ls)$/.test(arg)) process.write(args[++at] ?? '');
     else if (/^-i?(?:name|path|wholename|regex)$/.test(arg)) {
       const name = nameFilter(arg, args[++at] ?? '');
-      // Leaving out `.git` still takes all the rest, but other exclusions may leave little.
-      current = negated ? narrow(name.includes('.git') ? {} : { narrowed: true }) : narrow({ name });
+      // Leaving out some names still takes nearly everything.
+      if (!negated) current = narrow({ name });
     } else if (NARROWS_ALONE.test(arg)) current = narrow({ narrowed: true });
     else if (arg.startsWith('-') && !TAKES_NO_VALUE.test(arg)) {
       const value = args[++at] ?? '';

@@ -75,6 +75,16 @@ export const HTTP: Family = {
     run: wget,
   },
   'http https xh xhs': { values: '-o -a --output --auth --session --cert --cert-key', run: httpie },
+  fetch: {
+    values: '-o',
+    run: (process) =>
+      wget(
+        process.with(
+          process.args.map((arg) => arg.replace(/^(-q?)o/, '$1O')),
+          { values: '-O' },
+        ),
+      ),
+  },
   'lynx w3m links lwp-request': { words: true, run: (process) => request(process, process.operands.slice(-1), []) },
   'nc ncat netcat telnet': {
     values: '-e -c -p -w -s -x -q -i --exec --sh-exec',

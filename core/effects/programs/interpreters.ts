@@ -98,7 +98,7 @@ export const INTERPRETERS: Family = {
   perl: interpreter('perl', '-e -E', '-I', '-i -M -m -F -x -C'),
   'ruby jruby': interpreter('ruby', '-e', '-r -I -C', '-i -F'),
   php: interpreter('php', '-r', '-d -S -t'),
-  'lua luajit Rscript rscript julia': interpreter('ruby', '-e'),
+  'lua luajit rscript julia': interpreter('ruby', '-e'),
   java: {
     words: true,
     values: '-jar -cp',

@@ -1,12 +1,15 @@
+import { runInline } from '../inline/run-inline';
 import type { Family, Process, Program } from '../process';
 import { runQuery } from './queries';
-import { harm, harmful, mentions, publish, says } from './subcommands';
+import { harm, mentions, publish, says } from './subcommands';
 
 /** These tools take their tasks anywhere among their operands. */
 function resets(pattern: string, flags = ''): Program {
   return {
-    run: (process) =>
-      harm(process, 'reset', mentions(process, pattern) ?? (process.options.has(flags) && flags.split(' ')[0])),
+    run(process) {
+      harm(process, 'reset', mentions(process, pattern) ?? (process.options.has(flags) && flags));
+      if (says(process, 'query|d(?:octrine:query|bal):(?:run-)?sql')) runQuery(process.operands[1] ?? '', process);
+    },
   };
 }
 
@@ -15,6 +18,22 @@ function prisma(process: Process): void {
   harm(process, 'reset', says(process, 'migrate reset') ?? (losesData && 'db push'));
   if (says(process, 'db execute'))
     runQuery(process.machine.reveal(process.input(process.options.values('--file'), 'use')), process);
+}
+
+function rails(process: Process): void {
+  harm(
+    process,
+    'reset',
+    mentions(process, 'db:(?:drop|reset|purge|truncate_all|migrate:reset|schema:load|seed:replant)(?::\\w+)?'),
+  );
+  if (says(process, 'runner|r')) runInline('ruby', process.operands[1] ?? '', process, {});
+}
+
+function django(process: Process): void {
+  harm(process, 'reset', says(process, 'flush|reset_db|reset_schema|migrate \\S+ zero'));
+  const given = [...process.options.values('-c --command'), ...process.operands.slice(1), process.stdin ?? ''];
+  if (says(process, 'dbshell')) runQuery(given.join(';'), process);
+  if (says(process, 'shell')) runInline('python', given.join('\n'), process, {});
 }
 
 function buildTool(process: Process): void {
@@ -37,8 +56,8 @@ export const MIGRATIONS: Family = {
     run: (process) =>
       harm(process, 'reset', says(process, 'drop') ?? (process.options.has('--force') && says(process, 'push'))),
   },
-  'rails rake': resets('db:(?:drop|reset|purge|truncate_all|migrate:reset|schema:load|seed:replant)(?::\\w+)?'),
-  'manage.py django-admin': harmful('reset', 'flush|reset_db|reset_schema|migrate \\S+ zero'),
+  'rails rake': { run: rails },
+  'manage.py django-admin': { values: '-c --command --database --settings', run: django },
   'artisan sail': resets('migrate:(?:fresh|reset|refresh)|db:wipe'),
   console: resets('doctrine:(?:database|schema):drop|d:[ds]:d'),
   'sequelize sequelize-cli': resets('db:drop|db:migrate:undo:all'),

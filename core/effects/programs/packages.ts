@@ -71,8 +71,9 @@ export function nodeManager(started: Process): string | undefined {
   if (/^(?:exec|x|dlx)$/.test(command)) return runPackage(process.with(rest, NODE));
   if (/^(?:run|run-script|rum)$/.test(command)) {
     const [name = '', ...args] = own.operands;
-    if (runScripts(process, withHooks(name), withoutDashes(args)) || isNpm) return undefined;
-    return runPackage(process.with(own.operands, NODE));
+    if (runScripts(process, withHooks(name), withoutDashes(args))) return undefined;
+    // A script that cannot be seen, but is named after a program and given arguments, usually just runs it.
+    return args.length > 0 && findProgram(name) ? runPackage(process.with(own.operands, NODE)) : undefined;
   }
   for (const field of says(whole, 'pkg set') ? whole.operands : []) {
     const [, name, body = ''] = /^scripts\.([^=]+)=(.*)/s.exec(field) ?? [];

@@ -7,8 +7,11 @@ const STATEMENT_START = /;|\$\w*\$|\b(?:begin|then|loop)\b|^go$|^[.\\][^\n]*|\/\
 
 const STATEMENTS: [RegExp, Operation<'data'>][] = [
   [/^drop (?!temp(?:orary)? )\w+/, 'drop'],
-  [/^alter table .* drop (?!constraint|default|not null|index|key|foreign|primary|check|identity|expression)\w+/, 'drop'],
-  [/^truncate\b/, 'truncate'],
+  [
+    /^alter table .* drop (?!constraint|default|not null|index|key|foreign|primary|check|identity|expression)\w+/,
+    'drop',
+  ],
+  [/^truncate [^(]/, 'truncate'],
   [/^delete from \S+(?: where (?:1 ?= ?1|true|1))?$/, 'truncate'],
 ];
 
@@ -17,8 +20,10 @@ const DOCUMENT_CALLS: [RegExp, Operation<'data'>][] = [
   [/\.(deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)/, 'truncate'],
 ];
 
-export function runQuery(sql: string, process: Process): void {
-  process.machine.budget.spendOn(sql);
+export function runQuery(given: string, process: Process): void {
+  process.machine.budget.spendOn(given);
+  // Only MySQL's family lets a backslash escape a quote.
+  const sql = /^(?:my|maria)/.test(process.program) ? given.replace(/\\['"\\]|^[ \t]*#.*/gm, ' ') : given;
   // Text that a procedure executes is a statement too.
   const opened = sql.replace(/\bexec(?:ute)?(?: immediate| format)?[ (]{1,4}'([^']{0,256})'/gi, ';$1;');
   const bare = opened.replace(SQL_NOISE, (noise) => (/^['"`]/.test(noise) ? 'x' : ' '));

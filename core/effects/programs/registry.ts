@@ -67,8 +67,9 @@ const SUFFIX =
 
 let programs: Map<string, Program> | undefined;
 
-/** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. */
-export function findProgram(name: string): Program | undefined {
+/** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. Case is ignored, as some file systems ignore it. */
+export function findProgram(typed: string): Program | undefined {
+  const name = typed.toLowerCase();
   programs ??= new Map(
     families()
       .flatMap((family) => Object.entries(family))

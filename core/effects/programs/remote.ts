@@ -87,6 +87,13 @@ export const REMOTE: Family = {
     commands: '-e --rsh',
     run: rsync,
   },
+  ansible: {
+    values: '-m -a -i -u -e -l --module-name --args',
+    run(process) {
+      const runsCommand = /(?:shell|command|raw)$/.test(process.options.value('-m --module-name') ?? 'command');
+      if (runsCommand) process.elsewhere('other-host').shell(process.options.value('-a --args') ?? '', { typed: true });
+    },
+  },
   rclone: {
     values: '--config --exclude --include --filter --transfers',
     run(process) {

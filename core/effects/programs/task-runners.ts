@@ -1,5 +1,7 @@
 import { OPAQUE, UNSET } from '@/core/shell/marks';
+import { reportForeignCode } from '../launch';
 import type { Family, Process } from '../process';
+import { isForeign } from '../scripts';
 
 const MAX_EXPANSIONS = 4;
 
@@ -17,7 +19,8 @@ function parseTasks(text: string): { tasks: Map<string, Task>; variables: Map<st
     const assignment = /^(?:export )?(\w+) *[:?]{0,2}= *(.*)/.exec(line);
     const rule = /^@?([\w./][^:=#]*):(?!=)([^;#]*)(?:;(.*))?/.exec(line);
     if (/^[ \t]/.test(line)) current?.lines.push(line.trim());
-    else if (assignment) variables.set(assignment[1] ?? '', (assignment[2] ?? '').trim().replace(/^(["'])(.*)\1$/, '$2'));
+    else if (assignment)
+      variables.set(assignment[1] ?? '', (assignment[2] ?? '').trim().replace(/^(["'])(.*)\1$/, '$2'));
     else if (rule) {
       current = { needs: rule[2]?.match(/\S+/g) ?? [], lines: rule[3] ? [rule[3]] : [] };
       for (const name of rule[1]?.match(/\S+/g) ?? []) tasks.set(name, current);
@@ -28,7 +31,8 @@ function parseTasks(text: string): { tasks: Map<string, Task>; variables: Map<st
 
 function expand(line: string, variables: Map<string, string>, process: Process, depth = 0): string {
   process.machine.budget.spendOn(line);
-  const reference = process.program === 'just' ? /\{\{ *([^{}]*?) *\}\}/g : /\$\$|\$[({]((?:[^(){}]|\([^()]*\))*)[)}]|\$[@<^*?]/g;
+  const reference =
+    process.program === 'just' ? /\{\{ *([^{}]*?) *\}\}/g : /\$\$|\$[({]((?:[^(){}]|\([^()]*\))*)[)}]|\$[@<^*?]/g;
   return line.replace(reference, (found, name?: string) => {
     if (found === '$$') return '$';
     const value = variables.get(name ?? '');
@@ -44,12 +48,18 @@ function runTasks(started: Process, defaultFiles: string[]): void {
   const file = options.value('-f --file --justfile') ?? defaultFiles.find((name) => process.kindOf(name) === 'file');
   if (file === undefined) return;
 
-  const { tasks, variables } = parseTasks(process.load(file));
+  const text = process.load(file);
+  if (isForeign(text)) reportForeignCode(text, process);
+  const { tasks, variables } = parseTasks(text);
   const { cwd } = process.frame.scope;
-  for (const [name, value] of Object.entries({ MAKE: 'make', RM: 'rm -f', CURDIR: cwd, PWD: cwd })) variables.set(name, value);
-  for (const [name = '', value] of operands.map((word) => word.split('='))) if (value !== undefined) variables.set(name, value);
+  for (const [name, value] of Object.entries({ MAKE: 'make', RM: 'rm -f', CURDIR: cwd, PWD: cwd }))
+    variables.set(name, value);
+  for (const [name = '', value] of operands.map((word) => word.split('=')))
+    if (value !== undefined) variables.set(name, value);
   const goals = operands.filter((word) => !word.includes('='));
-  const wanted = new Set(goals.length > 0 ? goals : [...tasks.keys()].filter((name) => !name.startsWith('.')).slice(0, 1));
+  const wanted = new Set(
+    goals.length > 0 ? goals : [...tasks.keys()].filter((name) => !name.startsWith('.')).slice(0, 1),
+  );
   for (const name of wanted) {
     const [task, key] = [tasks.get(name), `${process.absolute(file)} ${name}`];
     if (!task || process.frame.calls?.has(key)) continue;
@@ -62,6 +72,10 @@ function runTasks(started: Process, defaultFiles: string[]): void {
 }
 
 export const TASK_RUNNERS: Family = {
-  make: { values: '-C -f -I --directory --file', attached: '-j', run: (process) => runTasks(process, ['GNUmakefile', 'Makefile', 'makefile']) },
+  make: {
+    values: '-C -f -I --directory --file',
+    attached: '-j',
+    run: (process) => runTasks(process, ['GNUmakefile', 'Makefile', 'makefile']),
+  },
   just: { values: '-f --justfile', run: (process) => runTasks(process, ['justfile', 'Justfile', '.justfile']) },
 };
