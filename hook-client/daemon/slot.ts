@@ -6,6 +6,7 @@ import { type RelayCall, RequestReader } from '@/hook-client/relay/wire';
 const MAX_REQUEST_BYTES = 512 * 1024;
 
 const MAX_DIRECT_CHARS = 64;
+const PAUSE_MS = 10;
 
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
 
@@ -20,6 +21,16 @@ export type CallHandler = (call: RelayCall, caller: Caller) => void;
 /** Holding a FIFO open both ways keeps it from ending between callers. */
 function openFifo(path: string): number {
   return openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
+}
+
+const paused: Socket[] = [];
+
+/** A caller's last byte would wake the daemon just as the caller wants the CPU to exit, so it is read a moment later. */
+function pauseBriefly(input: Socket): void {
+  if (paused.push(input.pause()) > 1) return;
+  setTimeout(() => {
+    for (const each of paused.splice(0)) each.resume();
+  }, PAUSE_MS);
 }
 
 /** One pair of FIFOs, which carries one call at a time. */
@@ -37,6 +48,7 @@ export class Slot {
     finish: (text) => {
       this.state = 'answered';
       this.write(text);
+      pauseBriefly(this.input);
     },
   };
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_IDS } from '@/core/protocol/event';
 import { placeArgument } from '@/hook-client/hook/arguments';
-import { INPUT_SIZES, MANAGED_RUN_PREFIX, type Paths } from '@/hook-client/state/paths';
+import { INPUT_SIZES, managedRunPrefix, type Paths } from '@/hook-client/state/paths';
 import { SLOT_COUNT } from './slots';
 
 export interface ClientFile {
@@ -56,7 +56,7 @@ export function clientFiles(
     repair: install.repairScript,
     place: placeArgument(paths),
     // A shell cannot learn its uid without starting a process, so a managed relay picks its folder by owner.
-    runs: managed ? `${MANAGED_RUN_PREFIX}*` : paths.run,
+    runs: managed ? `${managedRunPrefix()}*` : paths.run,
     slots: String(SLOT_COUNT),
   };
   const relays = AGENT_IDS.flatMap((agent) =>

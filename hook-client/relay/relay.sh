@@ -17,7 +17,7 @@ else
   payload=$payload$line
 fi
 
-# Anyone can make a folder in /tmp, so only a real folder of this user's is trusted.
+# Anyone can make a folder there, so only a real folder of this user's is trusted.
 unset IFS
 for run in $runs; do
   [ -O "$run" ] && [ ! -L "$run" ] || continue

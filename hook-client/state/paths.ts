@@ -17,7 +17,16 @@ export function managedFolder(platform: NodeJS.Platform = process.platform): str
   return MANAGED_FOLDERS[platform] ?? '/opt/handrail';
 }
 
-export const MANAGED_RUN_PREFIX = '/tmp/handrail-managed-';
+/** Memory makes claiming a slot quicker, and still takes events when the disk is full. */
+function runParent(): string {
+  if (process.platform === 'win32') return tmpdir();
+  return existsSync('/dev/shm') ? '/dev/shm' : '/tmp';
+}
+
+/** A managed install's run folders differ only in the uid at their end. */
+export function managedRunPrefix(): string {
+  return join(runParent(), 'handrail-managed-');
+}
 
 /** What the agents' settings point at. It lies in the state folder, or in the managed folder. */
 export interface InstallPaths {
@@ -68,7 +77,6 @@ export function installPaths(root: string): InstallPaths {
 
 export function userPaths(home: string): Paths {
   const state = resolve(home, '.handrail');
-  const temp = process.platform === 'win32' ? tmpdir() : '/tmp';
   return {
     mode: 'user',
     home,
@@ -82,7 +90,7 @@ export function userPaths(home: string): Paths {
     queue: join(state, 'queue'),
     sessions: join(state, 'sessions'),
     log: join(state, 'client.log'),
-    run: join(temp, `handrail-${process.getuid?.() ?? 'user'}-${shortName(state)}`),
+    run: join(runParent(), `handrail-${process.getuid?.() ?? 'user'}-${shortName(state)}`),
   };
 }
 
@@ -90,7 +98,7 @@ export function userPaths(home: string): Paths {
 export function managedPaths(root: string = managedFolder()): Paths {
   const { homedir: home, uid } = userInfo();
   const paths: Paths = { ...userPaths(home), mode: 'managed', install: installPaths(root) };
-  return process.platform === 'win32' ? paths : { ...paths, run: `${MANAGED_RUN_PREFIX}${uid}` };
+  return process.platform === 'win32' ? paths : { ...paths, run: managedRunPrefix() + uid };
 }
 
 /** The paths that a command typed by the user works on. */

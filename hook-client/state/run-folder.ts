@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Paths } from './paths';
 
-/** Makes the host-local folder if it can. Another user may have taken its name, since /tmp is open to all. */
+/** Makes the host-local folder if it can. Another user may have taken its name, since its parent is open to all. */
 export function claimRunFolder(paths: Paths): boolean {
   try {
     mkdirSync(paths.run, { recursive: true, mode: 0o700 });

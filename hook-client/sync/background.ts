@@ -15,7 +15,7 @@ import { followStream } from './stream';
 const CHECK_IN_MS = 60_000;
 /** An install starts the daemon before it registers the hooks, and reporting them as missing would be a false alarm. */
 const FIRST_CHECK_IN_MS = 2000;
-const GATHER_EVENTS_MS = 200;
+const GATHER_EVENTS_MS = 100;
 const REFRESH_AFTER_BLOCK_MS = 2000;
 const REVOKED_RETRY_MS = 10 * 60_000;
 /** A gap this long between ticks means that the machine slept, and its connections died. */
@@ -36,7 +36,11 @@ export class BackgroundSync {
     retryMs: 2000,
     maxRetryMs: retryCap(CHECK_IN_MS),
   });
-  private readonly upload = new Recurring(() => this.flush(), { retryMs: 500, maxRetryMs: retryCap(30_000) });
+  private readonly upload = new Recurring(() => this.flush(), {
+    restMs: 900,
+    retryMs: 500,
+    maxRetryMs: retryCap(30_000),
+  });
   private readonly stream = new Recurring(() => this.withDevice((device) => this.follow(device)), {
     everyMs: 500,
     retryMs: 250,
@@ -123,11 +127,12 @@ export class BackgroundSync {
     }
   }
 
-  private async flush(): Promise<void> {
+  private async flush(): Promise<boolean> {
     try {
-      if (queueSize(this.paths).queued + this.untraced.count === 0) return;
+      if (queueSize(this.paths).queued + this.untraced.count === 0) return false;
       await this.withDevice((device) => device.flush({ untraced: this.untraced }));
       this.lastUploadError = '';
+      return true;
     } catch (error) {
       if (messageOf(error) !== this.lastUploadError) log(this.paths, `Upload failed: ${messageOf(error)}`);
       this.lastUploadError = messageOf(error);

@@ -3,6 +3,8 @@ import { failureDetails } from './server';
 export interface Schedule {
   /** The pause after a success. Without it, the job waits to be asked for. */
   everyMs?: number;
+  /** The least pause after a success that did some work, so that a burst of requests shares its runs. */
+  restMs?: number;
   /** The pause after a first failure. It doubles up to `maxRetryMs`. */
   retryMs: number;
   maxRetryMs(error: unknown): number;
@@ -21,6 +23,7 @@ export class Recurring {
   private failures = 0;
   private running = false;
 
+  /** `job` gives something truthy when it did some work. */
   constructor(
     private readonly job: () => Promise<unknown>,
     private readonly schedule: Schedule,
@@ -47,13 +50,13 @@ export class Recurring {
   }
 
   private async run(): Promise<void> {
-    const { everyMs = Number.POSITIVE_INFINITY, retryMs, maxRetryMs } = this.schedule;
+    const { everyMs = Number.POSITIVE_INFINITY, restMs = 0, retryMs, maxRetryMs } = this.schedule;
     this.running = true;
     this.dueAt = Number.POSITIVE_INFINITY;
     try {
-      await this.job();
+      if (await this.job()) this.notBefore = performance.now() + restMs;
       this.failures = 0;
-      this.dueAt = Math.min(this.dueAt, performance.now() + jitter(everyMs));
+      this.dueAt = Math.max(this.notBefore, Math.min(this.dueAt, performance.now() + jitter(everyMs)));
     } catch (error) {
       const backoff = Math.min(retryMs * 2 ** this.failures++, maxRetryMs(error));
       this.notBefore = performance.now() + Math.max(jitter(backoff), failureDetails(error).retryAfterMs ?? 0);

@@ -22,6 +22,7 @@ for needed; do
 done
 cp -RPn /etc "$root" 2>/dev/null || true
 for folder in etc opt tmp; do mount --rbind "$root/$folder" "/$folder"; done
+mount -t tmpfs none /dev/shm
 echo ready
 exec cat`;
 
