@@ -64,15 +64,16 @@ export function looksGenerated(value: string, share: number, atLeast = 4): boole
   return odd >= atLeast && odd >= pairs * share;
 }
 
-/** The share of characters that are `least` to `most` above one that stands at any of these distances before. */
-function shareFollowing(text: string, distances: number[], least: number, most: number): number {
+/** The share of characters that are `least` to `most` above one of the `reach` before them. */
+function shareFollowing(text: string, reach: number, least: number, most: number): number {
   let count = 0;
   for (let at = 1; at < text.length; at++) {
-    const follows = (distance: number): boolean => {
-      const step = text.charCodeAt(at) - text.charCodeAt(at - distance);
-      return step >= least && step <= most;
-    };
-    if (distances.some(follows)) count++;
+    for (let before = at - 1; before >= Math.max(0, at - reach); before--) {
+      const step = text.charCodeAt(at) - text.charCodeAt(before);
+      if (step < least || step > most) continue;
+      count++;
+      break;
+    }
   }
   return count / text.length;
 }
@@ -82,10 +83,8 @@ function isPatterned(sample: string): boolean {
   const text = sample.toLowerCase().replace(/[_-]/g, '');
   const letters = text.replace(/[^a-z]/g, '');
   const repeats = text.length >= 16 && text.indexOf(text.slice(0, 8), 1) > 0;
-  const spellsAlphabet = letters.length >= 10 && /[g-z]/.test(letters) && shareFollowing(letters, [1], 1, 2) > 0.6;
-  return (
-    repeats || spellsAlphabet || shareFollowing(text, [1], 0, 1) > 0.5 || shareFollowing(text, [1, 2], 0, 1) > 0.65
-  );
+  const spellsAlphabet = letters.length >= 10 && /[g-z]/.test(letters) && shareFollowing(letters, 1, 1, 2) > 0.6;
+  return repeats || spellsAlphabet || shareFollowing(text, 1, 0, 1) > 0.5 || shareFollowing(text, 2, 0, 1) > 0.65;
 }
 
 export function isDocumentedExample(value: string): boolean {

@@ -11,13 +11,21 @@ const PREFIX = 'edited-file-';
 const CONTEXT_LINES = 8;
 const MAX_BYTES = 1024 * 1024;
 const MAX_SECRETS = 50;
+const MAX_REMEMBERED = 2000;
 
 interface Watched {
   path: string;
-  stamp: string;
   /** One hash for each secret, of the redacted lines around it and a trace of the secret itself. */
   surroundings: string[];
 }
+
+interface Found {
+  format: string;
+  hash: string;
+}
+
+/** Spares the daemon from reading every edited file again after every tool call. */
+const scanned = new Map<string, { stamp: string; secrets: Found[] }>();
 
 export interface ExposedFile {
   path: string;
@@ -28,7 +36,7 @@ function noteFor(path: string): string {
   return PREFIX + sha256Hex(path).slice(0, 16);
 }
 
-function secretsIn(path: string, { facts }: Turn): { format: string; hash: string }[] {
+function secretsIn(path: string, { facts }: Turn): Found[] {
   const text = facts.readText(path, MAX_BYTES) ?? '';
   return findSecrets(text)
     .slice(0, MAX_SECRETS)
@@ -44,24 +52,27 @@ function secretsIn(path: string, { facts }: Turn): { format: string; hash: strin
     });
 }
 
+function scan(path: string, turn: Turn): Found[] {
+  if (scanned.size >= MAX_REMEMBERED) scanned.clear();
+  const result = { stamp: fileStamp(path), secrets: secretsIn(path, turn) };
+  scanned.set(path, result);
+  return result.secrets;
+}
+
 /** Takes the file as it is now for what the agent knows. */
 export function watchFile(path: string, turn: Turn): void {
-  const watched: Watched = {
-    path,
-    stamp: fileStamp(path),
-    surroundings: secretsIn(path, turn).map(({ hash }) => hash),
-  };
-  turn.notes.set(noteFor(path), JSON.stringify(watched));
+  const note = JSON.stringify({ path, surroundings: scan(path, turn).map(({ hash }) => hash) } satisfies Watched);
+  const name = noteFor(path);
+  if (turn.notes.get(name) !== note) turn.notes.set(name, note);
 }
 
 /** The watched files that have changed at or near a secret, which the next request would therefore carry. */
 export function exposedFiles(turn: Turn): ExposedFile[] {
   return turn.notes.startingWith(PREFIX).flatMap((note) => {
-    const { path, stamp, surroundings } = JSON.parse(note) as Watched;
-    if (fileStamp(path) === stamp) return [];
-    const formats = secretsIn(path, turn).flatMap(({ format, hash }) => (surroundings.includes(hash) ? [] : [format]));
-    if (formats.length > 0) return [{ path, formats }];
-    watchFile(path, turn);
-    return [];
+    const { path, surroundings } = JSON.parse(note) as Watched;
+    const last = scanned.get(path);
+    const secrets = last?.stamp === fileStamp(path) ? last.secrets : scan(path, turn);
+    const formats = secrets.flatMap(({ format, hash }) => (surroundings.includes(hash) ? [] : [format]));
+    return formats.length > 0 ? [{ path, formats }] : [];
   });
 }
