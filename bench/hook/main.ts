@@ -15,15 +15,29 @@ import {
   printTable,
   registeredHook,
   timeCall,
+  type Variant,
 } from './measure';
 import { idleMegabytes, memoryOver } from './memory';
 
 const { values: options } = parseArgs({
-  options: { rounds: { type: 'string', default: '600' }, 'memory-calls': { type: 'string', default: '100000' } },
+  options: { rounds: { type: 'string', default: '900' }, 'memory-calls': { type: 'string', default: '100000' } },
 });
 
 /** What was measured, the figure, and the bound that it must keep. */
 type Target = [name: string, value: number, bound: 'at least' | 'at most', limit: number];
+
+/** Prints the times of variants that ran side by side, and gives a way to look up each one's median. */
+async function compare<Name extends string>(rounds: number, variants: Record<Name, Variant>) {
+  const times = await interleave(rounds, variants);
+  const rows = Object.entries<number[]>(times).map(([name, ms]) => [
+    name,
+    String(ms.length),
+    median(ms),
+    percentile(ms, 0.99),
+  ]);
+  printTable([['One call'.padEnd(24), 'runs', 'median ms', 'p99 ms'], ...rows]);
+  return (name: Name) => median(times[name]);
+}
 
 async function measureCalls(client: Client): Promise<Target[]> {
   const calls = variedCalls(client);
@@ -45,35 +59,27 @@ async function measureCalls(client: Client): Promise<Target[]> {
     };
     return { run, every };
   };
-  const times = await interleave(Number(options.rounds), {
+  const rounds = Number(options.rounds);
+  const usual = await compare(rounds, {
     'sh -c :': variant(calls, EMPTY_SHELL),
     'Handrail, varied calls': variant(calls),
-    'Handrail, blocked calls': variant(
-      calls.filter(({ blocked }) => blocked),
-      undefined,
-      5,
-    ),
-    'Handrail, 100 KB Write': variant([large], undefined, 5),
-    'Handrail, one-shot': variant(calls, oneShot, 10),
-    'node -e 0': variant(calls, { command: process.execPath, args: ['-e', '0'] }, 10),
     'cc-safety-net 2.4.5': variant(calls, peer(), 10),
   });
-  const at = (name: keyof typeof times) => median(times[name]);
-  printTable([
-    ['One call', 'runs', 'median ms', 'p99 ms', '× sh'],
-    ...Object.entries(times).map(([name, ms]) => [
-      name,
-      String(ms.length),
-      median(ms),
-      percentile(ms, 0.99),
-      median(ms) / at('sh -c :'),
-    ]),
-  ]);
+  const heavy = await compare(rounds / 5, {
+    'sh -c :': variant(calls, EMPTY_SHELL),
+    'Handrail, blocked calls': variant(calls.filter(({ blocked }) => blocked)),
+    'Handrail, 100 KB Write': variant([large]),
+  });
+  const cold = await compare(rounds / 10, {
+    'node -e 0': variant(calls, { command: process.execPath, args: ['-e', '0'] }),
+    'Handrail, one-shot': variant(calls, oneShot),
+    'cc-safety-net 2.4.5': variant(calls, peer()),
+  });
   return [
-    ['Times faster than cc-safety-net', at('cc-safety-net 2.4.5') / at('Handrail, varied calls'), 'at least', 20],
-    ['Varied calls, × sh -c :', at('Handrail, varied calls') / at('sh -c :'), 'at most', 2],
-    ['100 KB Write, × sh -c :', at('Handrail, 100 KB Write') / at('sh -c :'), 'at most', 6],
-    ['One-shot, × cc-safety-net', at('Handrail, one-shot') / at('cc-safety-net 2.4.5'), 'at most', 1],
+    ['Times faster than cc-safety-net', usual('cc-safety-net 2.4.5') / usual('Handrail, varied calls'), 'at least', 20],
+    ['Varied calls, × sh -c :', usual('Handrail, varied calls') / usual('sh -c :'), 'at most', 2],
+    ['100 KB Write, × sh -c :', heavy('Handrail, 100 KB Write') / heavy('sh -c :'), 'at most', 6],
+    ['One-shot, × cc-safety-net', cold('Handrail, one-shot') / cold('cc-safety-net 2.4.5'), 'at most', 1],
   ];
 }
 
