@@ -69,7 +69,6 @@ function hostileInputs() {
     const call = shellCall(withDelete(build()), facts);
     let verdict = '';
     const times = Array.from({ length: 3 }, () => timed(() => ({ verdict } = judgeCall(call, facts))));
-    if (process.env.V) console.log(name, times);
     return [name, verdict, median(times)] as [string, string, number];
   });
   printTable([

@@ -44,6 +44,13 @@ export async function timeCall(
   return result;
 }
 
+/** Milliseconds that synchronous work takes. */
+export function timed(work: () => unknown) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
 export const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)]!;
 

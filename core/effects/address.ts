@@ -1,11 +1,15 @@
-import { hasUnknown } from '@/core/shell/marks';
+import { display, hasUnknown } from '@/core/shell/marks';
 
 const ADDRESS = /^(?:[a-z][a-z\d+.:-]{0,31}:\/\/)?(?:[^/\\?#]*@)?(\[[\da-f:.]+\]|[^/\\?#:]*)(?::\d+(?=\/))?[:/]?(.*)/is;
 
 /** Takes a URL, `user@host:path` or a bare host. */
 export function hostOf(address: string): string | undefined {
   const host = ADDRESS.exec(address.trim())?.[1];
-  return host && !hasUnknown(host) ? host.replace(/^\[|\]$|\.$/g, '').toLowerCase() : undefined;
+  return host && !hasUnknown(host)
+    ? display(host)
+        .replace(/^\[|\]$|\.$/g, '')
+        .toLowerCase()
+    : undefined;
 }
 
 /** A git remote as `host/path`, without credentials, port or `.git`. A remote on the same disk has none. */

@@ -123,8 +123,7 @@ export class Process implements Actor {
   }
 
   connect(address: string, operation: Operation<'network'> = 'connect'): void {
-    const host = hostOf(address);
-    this.emit({ kind: 'network', operation, ...(host && { host: display(host) }) });
+    this.emit({ kind: 'network', operation, host: hostOf(address) });
   }
 
   harmData(operation: Operation<'data'>, detail: string): void {
