@@ -1,11 +1,12 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { createReadStream, readdirSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { startApiServer } from '../../tests/support/api-server';
 import { startPostgres } from '../../tests/support/postgres';
+import { startServer } from '../../tests/support/server';
 import { describeHardware } from '../hook/measure';
 import { prepareDatabase } from './load';
 import { measureExport, measureIngest, measureReads } from './measure';
@@ -24,9 +25,10 @@ const rounds = Number(values.rounds);
 
 /** The targets are for a database that fits in memory, so every file is read once first. */
 async function warmCache(folder: string) {
-  for (const path of readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name))) {
-    if (statSync(path).isFile()) await finished(createReadStream(path, { highWaterMark: 2 ** 22 }).resume());
-  }
+  const tables = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /^\d+\/[\d.]+$/.test(name),
+  );
+  for (const name of tables) await finished(createReadStream(join(folder, name), { highWaterMark: 2 ** 22 }).resume());
 }
 
 async function onPostgres() {
@@ -39,7 +41,7 @@ async function onPostgres() {
   try {
     const end = await prepareDatabase(postgres.url, total);
     await warmCache(join(folder, 'data/base'));
-    const server = await startApiServer({ DATABASE_URL: postgres.url });
+    const server = await startServer({ DATABASE_URL: postgres.url });
     try {
       if (values.only.includes('reads')) await measureReads(server, end, 365, rounds, values.verbose);
       if (values.only.includes('export')) await measureExport(server, total / 10, end);
@@ -55,7 +57,7 @@ async function onPostgres() {
 async function onEmbedded() {
   const days = 85;
   console.log(`The embedded database with ${total} events, all uploaded through the API.`);
-  const server = await startApiServer({ DATABASE_URL: '' });
+  const server = await startServer({ DATABASE_URL: '' });
   try {
     await measureIngest(server, total, days);
     // Lets the background jobs finish with the burst.
@@ -67,6 +69,7 @@ async function onEmbedded() {
   }
 }
 
+execFileSync('npm', ['run', '--silent', 'build'], { stdio: 'inherit' });
 await (values.embedded ? onEmbedded() : onPostgres());
 console.log(
   `${describeHardware()}; load average ${loadavg()
