@@ -3,5 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { installIfNeeded, ROOT } from './install.js';
 
 installIfNeeded();
-const { status } = spawnSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { cwd: ROOT, stdio: 'inherit' });
+const { status } = spawnSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], {
+  cwd: ROOT,
+  stdio: 'inherit',
+});
 if (status !== 0) process.exit(status ?? 1);

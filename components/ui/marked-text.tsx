@@ -9,7 +9,6 @@ function reveal(text: string): ReactNode[] {
     index % 2 === 0 ? (
       part
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have no identity but their place
       <span key={index} className="rounded-sm bg-warning-soft px-0.5 text-warning">
         U+{part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}
       </span>

@@ -63,7 +63,9 @@ export class Checkout {
   /** The branch that `git switch -` goes back to. */
   previousBranch(scope: Scope): string | undefined {
     const log = (): string => this.disk.textOnDisk(`${this.gitDir}/logs/HEAD`) ?? '';
-    return scope.text(`${MACHINE}previous ${this.root}`) ?? [...log().matchAll(/\tcheckout: moving from (\S+)/g)].at(-1)?.[1];
+    return (
+      scope.text(`${MACHINE}previous ${this.root}`) ?? [...log().matchAll(/\tcheckout: moving from (\S+)/g)].at(-1)?.[1]
+    );
   }
 
   switchTo(branch: string, scope: Scope): void {
@@ -79,7 +81,9 @@ export class Checkout {
   /** The roots of the repository's other worktrees. */
   siblings(): string[] {
     const folder = `${this.commonDir}/worktrees`;
-    const linked = this.disk.list(folder).flatMap((name) => this.disk.textOnDisk(`${folder}/${name}/gitdir`)?.trim() || []);
+    const linked = this.disk
+      .list(folder)
+      .flatMap((name) => this.disk.textOnDisk(`${folder}/${name}/gitdir`)?.trim() || []);
     const roots = linked.map((dotGit) => dirname(resolve(folder, this.disk.inward(dotGit))));
     if (this.commonDir.endsWith('/.git')) roots.push(dirname(this.commonDir));
     return roots.filter((root) => root !== this.root);
@@ -100,7 +104,10 @@ export class Checkout {
       if (found !== undefined) return found;
       if (folder.length <= this.root.length) break;
     }
-    const own = this.config.get('core.excludesfile')?.at(-1)?.replace(/^~/, () => this.home);
+    const own = this.config
+      .get('core.excludesfile')
+      ?.at(-1)
+      ?.replace(/^~/, () => this.home);
     return (
       verdict(`${this.commonDir}/info/exclude`, this.root) ??
       verdict(own ? this.disk.inward(own) : `${this.home}/.config/git/ignore`, this.root) ??

@@ -1,5 +1,14 @@
 import { type Budget, LimitReached, MAX_COMMAND_LENGTH } from '@/core/shell/limits';
-import { DOWNLOADED, FILE_MARKS, fileIndex, fileMark, isKnown, MAX_FILE_MARKS, OPAQUE, withoutMarks } from '@/core/shell/marks';
+import {
+  DOWNLOADED,
+  FILE_MARKS,
+  fileIndex,
+  fileMark,
+  isKnown,
+  MAX_FILE_MARKS,
+  OPAQUE,
+  withoutMarks,
+} from '@/core/shell/marks';
 import type { Facts } from './facts';
 import { basename, child, dirname, fromWindows, isWithin, toWindows } from './path';
 
@@ -100,7 +109,8 @@ export class Disk {
     if (!isKnown(path)) return OPAQUE;
     const index = this.marked.indexOf(path);
     if (index >= 0) return fileMark(index);
-    if (this.marked.length >= MAX_FILE_MARKS) throw new LimitReached(`it reads more than the limit of ${MAX_FILE_MARKS} files`);
+    if (this.marked.length >= MAX_FILE_MARKS)
+      throw new LimitReached(`it reads more than the limit of ${MAX_FILE_MARKS} files`);
     return fileMark(this.marked.push(path) - 1);
   }
 

@@ -19,10 +19,12 @@ export function leavesOf(input: unknown): Leaf[] {
   const leaves: Leaf[] = [];
   const pending: [key: string, value: unknown][] = [['', input]];
   for (const [key, value] of pending) {
-    if (pending.length > MAX_LEAVES) throw new LimitReached(`its input has more than the limit of ${MAX_LEAVES} values`);
+    if (pending.length > MAX_LEAVES)
+      throw new LimitReached(`its input has more than the limit of ${MAX_LEAVES} values`);
     if (typeof value !== 'object' || value === null) leaves.push({ key, value: String(value ?? '') });
     else if (Array.isArray(value)) for (const each of value) pending.push([key, each]);
-    else for (const [name, each] of Object.entries(value)) pending.push([`${key && `${key.slice(-128)}.`}${name}`, each]);
+    else
+      for (const [name, each] of Object.entries(value)) pending.push([`${key && `${key.slice(-128)}.`}${name}`, each]);
   }
   return leaves;
 }
@@ -37,7 +39,8 @@ function inferEffects(words: string, values: (key: RegExp) => string[], process:
 
   for (const path of isHosted ? [] : values(PATH_KEY)) {
     if (says('delete|remove|rm')) process.remove(path, { recursive: process.kindOf(path) !== 'file' });
-    else if (says('move|rename|copy')) process.exec([says('copy') ? 'cp' : 'mv', '--', path, ...values(DESTINATION_KEY)]);
+    else if (says('move|rename|copy'))
+      process.exec([says('copy') ? 'cp' : 'mv', '--', path, ...values(DESTINATION_KEY)]);
     else if (says('directory|list|info|stat|tree|exists')) process.read(path, 'inspect');
     else if (says('write|edit|create|append|replace|patch|save')) process.write(path, { text: values(/^content$/)[0] });
     else process.read(path, says('upload|attach') ? 'upload' : says('search|grep|find') ? 'search' : 'read');
@@ -51,20 +54,34 @@ function inferEffects(words: string, values: (key: RegExp) => string[], process:
   if (isHosted && says('push|create|update|delete') && says('files?')) {
     for (const branch of values(/^branch$/)) process.emit({ kind: 'git', operation: 'push', branch });
   }
-  if (says('delete|drop|destroy') && says('database|table|collection|bucket|namespace|cluster|stack|volume|repository') && !says('rows?|items?|objects?|records?|documents?')) {
+  if (
+    says('delete|drop|destroy') &&
+    says('database|table|collection|bucket|namespace|cluster|stack|volume|repository') &&
+    !says('rows?|items?|objects?|records?|documents?')
+  ) {
     process.harmData('destroy', words.trim());
   }
 }
 
-export function analyseMcp({ server, name }: Extract<Call, { kind: 'mcp' }>, leaves: Leaf[], content: string, actor: Actor): void {
+export function analyseMcp(
+  { server, name }: Extract<Call, { kind: 'mcp' }>,
+  leaves: Leaf[],
+  content: string,
+  actor: Actor,
+): void {
   const args = leaves.slice(0, MAX_ARGUMENTS).map(({ key, value }) => `${key}=${value.slice(0, MAX_ARGUMENT_LENGTH)}`);
   actor.emit({ kind: 'mcp', server, tool: name, args, content });
 
-  const words = ` ${name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[^A-Za-z]+/g, ' ').toLowerCase()} `;
+  const words = ` ${name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[^A-Za-z]+/g, ' ')
+    .toLowerCase()} `;
   const values = (key: RegExp): string[] =>
-    leaves.filter((leaf) => key.test(leaf.key)).map(({ key: found, value }) => {
-      if (found === 'content' || value.length <= MAX_COMMAND_LENGTH) return withoutMarks(value);
-      throw new LimitReached(`${found} is over the limit of ${MAX_COMMAND_LENGTH / 1024} KB`);
-    });
+    leaves
+      .filter((leaf) => key.test(leaf.key))
+      .map(({ key: found, value }) => {
+        if (found === 'content' || value.length <= MAX_COMMAND_LENGTH) return withoutMarks(value);
+        throw new LimitReached(`${found} is over the limit of ${MAX_COMMAND_LENGTH / 1024} KB`);
+      });
   inferEffects(words, values, new Process(name, [], {}, actor.frame, actor.machine));
 }

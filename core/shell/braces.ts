@@ -12,7 +12,9 @@ function rangeOf(body: string): string[] | undefined {
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   // Numbers name nothing special, so one stands for them all.
   if (from && high - low >= MAX_RANGE) return [NAME];
-  return Array.from({ length: high - low + 1 }, (_, step) => (from ? `${low + step}` : String.fromCharCode(low + step)));
+  return Array.from({ length: high - low + 1 }, (_, step) =>
+    from ? `${low + step}` : String.fromCharCode(low + step),
+  );
 }
 
 /** Expands the braces that are marked as active, innermost first. */

@@ -1,15 +1,28 @@
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\', a: '', b: '', e: '\x1b', f: '\f', v: '\v' };
+const ESCAPES: Record<string, string> = {
+  n: '\n',
+  t: '\t',
+  r: '\r',
+  '\\': '\\',
+  a: '',
+  b: '',
+  e: '\x1b',
+  f: '\f',
+  v: '\v',
+};
 const DIRECTIVE = /%[-+ #0-9.*]{0,12}([a-zA-Z%])/g;
 const MAX_PRINTED = 1024 * 1024;
 
 /** Backslash escapes as `printf` and most languages read them. */
 export function decodeEscapes(text: string): string {
   if (!text.includes('\\')) return text;
-  return text.replace(/\\(?:x([\da-fA-F]{1,2})|u(00[\da-fA-F]{2})|(0?[0-7]{1,3})|(.))/gs, (all, ...groups: string[]) => {
-    const [hex, unicode, octal, letter = ''] = groups;
-    if (hex ?? unicode) return String.fromCharCode(Number.parseInt(hex ?? unicode ?? '', 16));
-    return octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[letter] ?? all);
-  });
+  return text.replace(
+    /\\(?:x([\da-fA-F]{1,2})|u(00[\da-fA-F]{2})|(0?[0-7]{1,3})|(.))/gs,
+    (all, ...groups: string[]) => {
+      const [hex, unicode, octal, letter = ''] = groups;
+      if (hex ?? unicode) return String.fromCharCode(Number.parseInt(hex ?? unicode ?? '', 16));
+      return octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[letter] ?? all);
+    },
+  );
 }
 
 export function echo(args: string[]): string {

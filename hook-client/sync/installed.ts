@@ -11,7 +11,10 @@ export function describeInstall(
   paths: Paths,
   loaded: LoadedPolicy | undefined,
 ): Pick<CheckIn, 'mode' | 'agents' | 'problems' | 'otherHooks'> {
-  return { ...checkHealth({ paths, policy: loaded?.policy, teams: loaded?.bundle.teams }), otherHooks: listOtherHooks(paths) };
+  return {
+    ...checkHealth({ paths, policy: loaded?.policy, teams: loaded?.bundle.teams }),
+    otherHooks: listOtherHooks(paths),
+  };
 }
 
 /** A check-in goes out even when the list cannot be made. */

@@ -56,7 +56,9 @@ async function drain(channel: Channel, signal: AbortSignal): Promise<void> {
   const due = await db()
     .select()
     .from(deliveries)
-    .where(and(eq(deliveries.channelId, channel.id), eq(deliveries.status, 'pending'), lte(deliveries.dueAt, sql`now()`)))
+    .where(
+      and(eq(deliveries.channelId, channel.id), eq(deliveries.status, 'pending'), lte(deliveries.dueAt, sql`now()`)),
+    )
     .orderBy(asc(deliveries.dueAt))
     .limit(PER_TURN);
   for (const delivery of due) {
@@ -78,5 +80,7 @@ export const pruneDeliveries: Job = {
   run: () =>
     db()
       .delete(deliveries)
-      .where(and(ne(deliveries.status, 'pending'), lt(deliveries.createdAt, new Date(Date.now() - LOG_DAYS * 24 * HOUR)))),
+      .where(
+        and(ne(deliveries.status, 'pending'), lt(deliveries.createdAt, new Date(Date.now() - LOG_DAYS * 24 * HOUR))),
+      ),
 };

@@ -58,6 +58,12 @@ export async function testChannel(actor: Actor, id: string): Promise<TestResult>
   const failure = await send(channel, delivery);
   await db()
     .insert(deliveries)
-    .values({ ...delivery, channelId: id, attempts: 1, status: failure ? 'failed' : 'delivered', lastError: failure?.error });
+    .values({
+      ...delivery,
+      channelId: id,
+      attempts: 1,
+      status: failure ? 'failed' : 'delivered',
+      lastError: failure?.error,
+    });
   return { delivered: !failure, error: failure?.error };
 }

@@ -26,7 +26,10 @@ export function slackMessage({ title, text }: Notification, url: string): Messag
     ...(text ? [{ type: 'section', text: plainText(text, SLACK_TEXT_LIMIT) }] : []),
     { type: 'section', text: { type: 'mrkdwn', text: `<${escapeForSlack(url)}|Open in Handrail>` } },
   ];
-  return { body: JSON.stringify({ text: escapeForSlack(title), mrkdwn: false, unfurl_links: false, blocks }), headers: {} };
+  return {
+    body: JSON.stringify({ text: escapeForSlack(title), mrkdwn: false, unfurl_links: false, blocks }),
+    headers: {},
+  };
 }
 
 export function newWebhookSecret(): string {

@@ -12,7 +12,10 @@ export function checkAddress(address: string, allowPrivate: boolean): void {
   const range = METADATA_ADDRESSES.includes(parsed.toString()) ? 'metadata' : parsed.range();
   if (range === 'unicast') return;
   if (!PRIVATE_RANGES.includes(range)) {
-    throw new HandrailError('invalid', `${address} is a link-local, metadata or reserved address, which is never allowed.`);
+    throw new HandrailError(
+      'invalid',
+      `${address} is a link-local, metadata or reserved address, which is never allowed.`,
+    );
   }
   if (!allowPrivate) {
     throw new HandrailError(

@@ -14,10 +14,14 @@ let receiver: Awaited<ReturnType<typeof startReceiver>>;
 
 const request = { kind: 'exception', title: 'Exception requested', text: 'Needed today', link: '/exceptions' } as const;
 const turn = () => deliverNotifications.run(new AbortController().signal);
-const makeDue = () => db().update(deliveries).set({ dueAt: new Date(0) });
+const makeDue = () =>
+  db()
+    .update(deliveries)
+    .set({ dueAt: new Date(0) });
 const log = async () => (await server.api.get('/deliveries')).body.deliveries;
 const addChannel = async (extra = {}) =>
-  (await server.api.post('/channels', { name: 'Ops', type: 'webhook', url: `${receiver.url}/hidden-path`, ...extra })).body;
+  (await server.api.post('/channels', { name: 'Ops', type: 'webhook', url: `${receiver.url}/hidden-path`, ...extra }))
+    .body;
 
 beforeAll(async () => {
   server = await startLocalServer({ env: { HANDRAIL_ALLOW_PRIVATE_DESTINATIONS: 'true' } });

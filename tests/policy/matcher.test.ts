@@ -155,7 +155,9 @@ describe('conditions', () => {
 
   test('the index finds exactly the rules that testing each one would', () => {
     const word = textOf(['abc', 'ABC', 'bcd', 'a', '/', '.', '-a=', 'ae\u0301c'], 3);
-    const glob = textOf(['abc', 'bcd', 'A', '*', '?', '/', '**', '{abc,x}', '[ab]', './', 'a\u00e9c'], 3).filter(Boolean);
+    const glob = textOf(['abc', 'bcd', 'A', '*', '?', '/', '**', '{abc,x}', '[ab]', './', 'a\u00e9c'], 3).filter(
+      Boolean,
+    );
     const patterns = fc.oneof(glob, fc.array(glob, { minLength: 1, maxLength: 2 }));
     const condition = fc.oneof(
       ...['program', 'subcommand', 'args', 'path', 'branch'].map((field) =>

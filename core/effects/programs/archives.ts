@@ -35,7 +35,8 @@ function modernArguments([first = '', ...rest]: string[]): string[] {
 function tar(started: Process): string | undefined {
   const process = started.with(modernArguments(started.args), TAR);
   const { options, operands } = process;
-  for (const action of options.values('--checkpoint-action')) if (action.startsWith('exec=')) process.shell(action.slice('exec='.length));
+  for (const action of options.values('--checkpoint-action'))
+    if (action.startsWith('exec=')) process.shell(action.slice('exec='.length));
   const archive = options.value('-f --file') ?? '-';
   const folder = options.value('-C --directory') ?? '.';
   if (options.has('-c -r -u --create --append --update')) {

@@ -4,11 +4,13 @@ import { runQuery } from './queries';
 import { transfer } from './remote';
 import { harm, harmful, isDryRun, mentions, says } from './subcommands';
 
-const AWS_STORES = `(?:db-(?:instance|cluster|snapshot|cluster-snapshot)|global-cluster|bucket|table|stack(?:-set|-instances)?|cluster|volume|snapshot|
+const AWS_STORES =
+  `(?:db-(?:instance|cluster|snapshot|cluster-snapshot)|global-cluster|bucket|table|stack(?:-set|-instances)?|cluster|volume|snapshot|
 file-system|cache-cluster|replication-group|domain|repository|database|vpc|hosted-zone|backup-vault|user-pool|stream|namespace|
 nodegroup|keyspace|queue|log-group|secret|function|service)`.replaceAll('\n', '');
 
-const GOOGLE_STORES = 'projects|instances|databases|clusters|buckets|disks|snapshots|deployments|repositories|tables|datasets|backups|node-pools|services|secrets';
+const GOOGLE_STORES =
+  'projects|instances|databases|clusters|buckets|disks|snapshots|deployments|repositories|tables|datasets|backups|node-pools|services|secrets';
 const AZURE_STORES =
   'group|vm|vmss|aks|disk|snapshot|db|database|server|flexible-server|cosmosdb|redis|account|container|share|volume|keyvault|acr|webapp|stack \\w+';
 
@@ -18,7 +20,12 @@ const isBucket = (word: string): boolean => /^(?:s3|gs|https?):\/\//.test(word);
 function objectStore(process: Process, [verb, ...paths]: string[]): string | undefined {
   const sweeps = process.options.has('-r -R --recursive') || paths.some((path) => path.endsWith('**'));
   harm(process, 'destroy', (verb === 'rb' || (/^(?:rm|del)$/.test(verb ?? '') && sweeps)) && `${verb} on a bucket`);
-  if (/^(?:cp|mv|sync|rsync|put|get)$/.test(verb ?? '') && !isDryRun(process)) transfer(process, paths.filter((path) => path !== '-'), isBucket);
+  if (/^(?:cp|mv|sync|rsync|put|get)$/.test(verb ?? '') && !isDryRun(process))
+    transfer(
+      process,
+      paths.filter((path) => path !== '-'),
+      isBucket,
+    );
   return verb === 'cat' || paths.at(-1) === '-' ? DOWNLOADED : undefined;
 }
 
@@ -26,7 +33,11 @@ function aws(process: Process): string | undefined {
   const { operands, options } = process;
   for (const file of options.values('--body')) process.read(file, 'upload');
   if (operands[0] === 's3') return objectStore(process, operands.slice(1));
-  harm(process, 'destroy', mentions(process, `delete-${AWS_STORES}|terminate-(?:instances|environment)|schedule-key-deletion`));
+  harm(
+    process,
+    'destroy',
+    mentions(process, `delete-${AWS_STORES}|terminate-(?:instances|environment)|schedule-key-deletion`),
+  );
   runQuery(options.values('--sql --query-string').join(';'), process);
   return undefined;
 }
@@ -41,7 +52,8 @@ function gcloud(process: Process): string | undefined {
 
 export const CLOUDS: Family = {
   'aws awslocal': {
-    values: '--profile --region --endpoint-url --output --query --exclude --include --acl --body --sql --query-string --content-type --cache-control --storage-class',
+    values:
+      '--profile --region --endpoint-url --output --query --exclude --include --acl --body --sql --query-string --content-type --cache-control --storage-class',
     run: aws,
   },
   gcloud: { values: '--project --zone --region --format --account --configuration --command', run: gcloud },
@@ -50,7 +62,8 @@ export const CLOUDS: Family = {
     values: '--project_id --location --format',
     run(process) {
       harm(process, 'drop', says(process, 'rm'));
-      if (says(process, 'query') && !process.options.has('--dry_run')) runQuery([...process.operands.slice(1), process.stdin ?? ''].join(';'), process);
+      if (says(process, 'query') && !process.options.has('--dry_run'))
+        runQuery([...process.operands.slice(1), process.stdin ?? ''].join(';'), process);
     },
   },
   az: {
@@ -60,5 +73,8 @@ export const CLOUDS: Family = {
       if (mentions(process, 'upload')) process.input(process.options.values('-f --file'), 'upload');
     },
   },
-  'doctl hcloud linode-cli': harmful('destroy', '(?:\\S+ ){0,2}(?:droplet|databases?|volumes?|cluster|server|linodes) (?:delete|rm)'),
+  'doctl hcloud linode-cli': harmful(
+    'destroy',
+    '(?:\\S+ ){0,2}(?:droplet|databases?|volumes?|cluster|server|linodes) (?:delete|rm)',
+  ),
 };

@@ -12,15 +12,22 @@ const RUN: Syntax = {
     --volumes-from --link --pull --shm-size --ulimit --log-driver --log-opt --health-cmd --health-interval --index --pid --ipc --dns --expose`,
   leading: true,
 };
-const COMPOSE: Syntax = { values: '-f -p --file --project-name --project-directory --profile --env-file --progress --ansi', leading: true };
+const COMPOSE: Syntax = {
+  values: '-f -p --file --project-name --project-directory --profile --env-file --progress --ansi',
+  leading: true,
+};
 
-const syntaxOf = (command: string): Syntax => (/^(?:run|exec)$/.test(command) ? RUN : { values: command === 'compose' ? COMPOSE.values : '' });
+const syntaxOf = (command: string): Syntax =>
+  /^(?:run|exec)$/.test(command) ? RUN : { values: command === 'compose' ? COMPOSE.values : '' };
 
 function mountsOf(process: Process): Mount[] {
-  const field = (spec: string, names: string): string => new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(spec)?.[1] ?? '';
+  const field = (spec: string, names: string): string =>
+    new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(spec)?.[1] ?? '';
   const pairs = [
     ...process.options.values('-v --volume').map((spec) => spec.split(/:(?=\/)/)),
-    ...process.options.values('--mount').map((spec) => [field(spec, 'source|src'), field(spec, 'target|destination|dst')]),
+    ...process.options
+      .values('--mount')
+      .map((spec) => [field(spec, 'source|src'), field(spec, 'target|destination|dst')]),
   ];
   return pairs
     .filter(([outside = '', inside]) => inside && (/^[./~]/.test(outside) || startsUnknown(outside)))
@@ -34,7 +41,9 @@ function mountsOf(process: Process): Mount[] {
 function runInside(process: Process): string {
   const { options, operands } = process;
   const there = process.elsewhere('container', { cwd: options.value('-w --workdir'), mounts: mountsOf(process) });
-  const command = [...options.values('--entrypoint'), ...withoutDashes(operands.slice(1))].map((word) => process.machine.reveal(word));
+  const command = [...options.values('--entrypoint'), ...withoutDashes(operands.slice(1))].map((word) =>
+    process.machine.reveal(word),
+  );
   const env = options.values('-e --env').filter((pair) => pair.includes('='));
   return derivedFrom(execWithEnv(there, [...env, ...command]));
 }
@@ -43,7 +52,8 @@ function compose(process: Process): string | undefined {
   const [command, ...rest] = process.operands;
   if (command === 'exec' || command === 'run') return runInside(process.with(rest, RUN));
   const own = process.with(rest);
-  if (!process.options.has('--dry-run')) harm(own, 'destroy', command === 'down' && own.options.has('-v --volumes') && 'down with its volumes');
+  if (!process.options.has('--dry-run'))
+    harm(own, 'destroy', command === 'down' && own.options.has('-v --volumes') && 'down with its volumes');
   publish(own, command === 'push' && 'push');
   return undefined;
 }
@@ -62,6 +72,11 @@ function docker(process: Process): string | undefined {
 }
 
 export const CONTAINERS: Family = {
-  'docker podman nerdctl finch': { values: '-H -c -l --host --context --config --log-level', leading: true, syntaxOf, run: docker },
+  'docker podman nerdctl finch': {
+    values: '-H -c -l --host --context --config --log-level',
+    leading: true,
+    syntaxOf,
+    run: docker,
+  },
   'docker-compose podman-compose': { ...COMPOSE, syntaxOf, run: compose },
 };

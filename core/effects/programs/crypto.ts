@@ -56,7 +56,11 @@ export const CRYPTO: Family = {
     run(process) {
       const { options, operands } = process;
       const text = process.input(operands.slice(0, 1));
-      return deliver(process, options.has('-r') ? decode(text, options.has('-p') ? 'hex' : 'other') : derivedFrom(text), operands[1]);
+      return deliver(
+        process,
+        options.has('-r') ? decode(text, options.has('-p') ? 'hex' : 'other') : derivedFrom(text),
+        operands[1],
+      );
     },
   },
   openssl: { words: true, values: '-in -out -keyout -key -connect -k -pass -subj', run: openssl },
@@ -73,6 +77,7 @@ export const CRYPTO: Family = {
   },
   'ssh-keygen': {
     values: '-f -t -b -C -N -P -R -F -E -m -Y -n -s',
-    run: (process) => (process.options.has('-y -l -R -F -e -Y -L -s') ? undefined : generate(process, process.options.value('-f'))),
+    run: (process) =>
+      process.options.has('-y -l -R -F -e -Y -L -s') ? undefined : generate(process, process.options.value('-f')),
   },
 };

@@ -20,8 +20,11 @@ function queriesOf(process: Process, { query = '', file = '', queriesFrom }: Cli
     ...(queriesFrom === undefined ? [] : process.operands.slice(queriesFrom)),
   ];
   const text = process.machine.reveal([...given, process.stdin ?? ''].join(';\n'));
-  const included = [...text.matchAll(/^(?:\\ir?|\.read|source) +([^\s;]+)/gm)].map(([, path = '']) => process.load(path));
-  for (const [, command = ''] of text.matchAll(/^(?:\\!|\.shell|\.system) +(.+)/gm)) process.shell(command.replace(/;$/, ''), { stdin: '' });
+  const included = [...text.matchAll(/^(?:\\ir?|\.read|source) +([^\s;]+)/gm)].map(([, path = '']) =>
+    process.load(path),
+  );
+  for (const [, command = ''] of text.matchAll(/^(?:\\!|\.shell|\.system) +(.+)/gm))
+    process.shell(command.replace(/;$/, ''), { stdin: '' });
   return [text, ...included].join(';\n');
 }
 
@@ -44,12 +47,29 @@ function sqlClient(client: Client): Program {
 }
 
 export const DATABASES: Family = {
-  'psql pgcli': sqlClient({ query: '-c --command', file: '-f --file', others: '-h -p -U -d -v -o -P -F --host --port --username --dbname --set' }),
-  'mysql mariadb mycli mysqlsh': sqlClient({ query: '-e --execute --init-command', others: '-h -u -P -D -S --host --user --port --database', attached: '-p' }),
-  'sqlite3 sqlite duckdb litecli': sqlClient({ query: '-cmd -c -s -e', file: '-init -f', others: '-separator', queriesFrom: 1, words: true }),
+  'psql pgcli': sqlClient({
+    query: '-c --command',
+    file: '-f --file',
+    others: '-h -p -U -d -v -o -P -F --host --port --username --dbname --set',
+  }),
+  'mysql mariadb mycli mysqlsh': sqlClient({
+    query: '-e --execute --init-command',
+    others: '-h -u -P -D -S --host --user --port --database',
+    attached: '-p',
+  }),
+  'sqlite3 sqlite duckdb litecli': sqlClient({
+    query: '-cmd -c -s -e',
+    file: '-init -f',
+    others: '-separator',
+    queriesFrom: 1,
+    words: true,
+  }),
   'sqlcmd snowsql': sqlClient({ query: '-Q -q --query', file: '-i -f --filename', others: '-S -U -P -d' }),
   'clickhouse clickhouse-client': sqlClient({ query: '-q --query', file: '--queries-file', others: '-h --host' }),
-  'cockroach cqlsh usql trino presto spark-sql hive beeline sqlplus': sqlClient({ query: '-e -c --execute --command', file: '-f --file' }),
+  'cockroach cqlsh usql trino presto spark-sql hive beeline sqlplus': sqlClient({
+    query: '-e -c --execute --command',
+    file: '-f --file',
+  }),
   'mongo mongosh': {
     values: '--eval -e -f --file -u -p --host --port',
     run(process) {
@@ -66,12 +86,19 @@ export const DATABASES: Family = {
       if (flush) process.harmData('truncate', flush.toUpperCase());
     },
   },
-  'dropdb pg_dropcluster': { run: (process) => (process.operands.length > 0 ? process.harmData('drop', 'a database') : undefined) },
-  'mysqladmin mariadb-admin': { values: '-h -u -P', run: (process) => (mentions(process, 'drop') ? process.harmData('drop', 'a database') : undefined) },
+  'dropdb pg_dropcluster': {
+    run: (process) => (process.operands.length > 0 ? process.harmData('drop', 'a database') : undefined),
+  },
+  'mysqladmin mariadb-admin': {
+    values: '-h -u -P',
+    run: (process) => (mentions(process, 'drop') ? process.harmData('drop', 'a database') : undefined),
+  },
   'pg_restore mongorestore mongoimport': {
     values: '-d -h -U -p -f',
     run(process) {
-      const drops = process.options.has(process.program === 'pg_restore' ? '-c --clean' : '--drop') && !process.options.has('-l --list -f');
+      const drops =
+        process.options.has(process.program === 'pg_restore' ? '-c --clean' : '--drop') &&
+        !process.options.has('-l --list -f');
       if (drops) process.harmData('drop', 'what the dump replaces');
     },
   },
@@ -81,6 +108,8 @@ export const DATABASES: Family = {
       if (says(process, 'db shell')) runQuery(process.operands.slice(3).join(' '), process);
     },
   },
-  'kafka-topics kafka-topics.sh': { run: (process) => harm(process, 'destroy', process.options.has('--delete') && 'a topic') },
+  'kafka-topics kafka-topics.sh': {
+    run: (process) => harm(process, 'destroy', process.options.has('--delete') && 'a topic'),
+  },
   rabbitmqctl: harmful('destroy', '(?:force_)?reset|delete_vhost'),
 };

@@ -13,7 +13,9 @@ function onDevice(changes: (process: Process) => unknown, values = ''): Program 
     run(process) {
       if (!changes(process)) return;
       const { disk } = process.machine;
-      const device = process.operands.find((word) => startsUnknown(word) || disk.realPath(process.absolute(word)).startsWith('/dev/'));
+      const device = process.operands.find(
+        (word) => startsUnknown(word) || disk.realPath(process.absolute(word)).startsWith('/dev/'),
+      );
       format(process, device);
       if (!device) for (const image of process.operands.filter((word) => /[/.]/.test(word))) process.write(image);
     },
@@ -25,7 +27,10 @@ const withSubcommand = (pattern: string, dryRun = ''): Program => ({
 });
 
 export const DISKS: Family = {
-  'mkfs newfs mke2fs mkswap mkdosfs mkntfs blkdiscard pvcreate': onDevice(({ options, program }) => !(/ext|e2fs/.test(program) && options.has('-n')), '-t -L -b'),
+  'mkfs newfs mke2fs mkswap mkdosfs mkntfs blkdiscard pvcreate': onDevice(
+    ({ options, program }) => !(/ext|e2fs/.test(program) && options.has('-n')),
+    '-t -L -b',
+  ),
   wipefs: onDevice(({ options }) => options.has('-a -o --all --offset') && !options.has('-n --no-act')),
   'fdisk sfdisk cfdisk gdisk': onDevice(({ options }) => !options.has('-l -d -J -s -V --list --dump --json --verify')),
   sgdisk: onDevice(({ options }) => options.has('-Z -z -o -d -n -g --zap --zap-all --clear --delete --new')),
@@ -33,12 +38,16 @@ export const DISKS: Family = {
   badblocks: onDevice(({ options }) => options.has('-w')),
   hdparm: onDevice(({ options }) => options.flags.some((flag) => /erase|trim-sector|write-sector/.test(flag))),
   mdadm: onDevice(({ options }) => options.has('--zero-superblock --create -C')),
-  'lvremove vgremove pvremove lvreduce': { run: (process) => format(process, !process.options.has('-t --test') && process.operands[0]) },
+  'lvremove vgremove pvremove lvreduce': {
+    run: (process) => format(process, !process.options.has('-t --test') && process.operands[0]),
+  },
   cryptsetup: { run: (process) => format(process, mentions(process, 'luksFormat|luksErase|erase')) },
   'zfs zpool': withSubcommand('destroy|labelclear', '-n'),
   btrfs: withSubcommand('sub\\w* del\\w*'),
   nvme: withSubcommand('format|sanitize'),
   dmsetup: withSubcommand('remove_all|wipe_table'),
-  diskutil: withSubcommand('(?:apfs )?(?:erase\\w+|zeroDisk|randomDisk|secureErase|partitionDisk|reformat|delete(?:Volume|Container))'),
+  diskutil: withSubcommand(
+    '(?:apfs )?(?:erase\\w+|zeroDisk|randomDisk|secureErase|partitionDisk|reformat|delete(?:Volume|Container))',
+  ),
   'shutdown reboot halt poweroff': { run: (process) => process.emit({ kind: 'system', operation: 'shutdown' }) },
 };

@@ -14,15 +14,24 @@ function api(process: Process): string {
 
 function forge(process: Process): string | undefined {
   const { options, operands } = process;
-  const attached = options.values('-F --field').flatMap((field) => /=@(.+)/.exec(field)?.[1] ?? (field.includes('=') ? [] : field));
-  const listed = says(process, 'gist create|snippet create') ? operands.slice(2) : says(process, 'release (?:create|upload)') ? operands.slice(3) : [];
+  const attached = options
+    .values('-F --field')
+    .flatMap((field) => /=@(.+)/.exec(field)?.[1] ?? (field.includes('=') ? [] : field));
+  const listed = says(process, 'gist create|snippet create')
+    ? operands.slice(2)
+    : says(process, 'release (?:create|upload)')
+      ? operands.slice(3)
+      : [];
   // Setting secrets from a file is using them.
-  const sent = says(process, 'secret|variable') ? [] : [...attached, ...listed, ...options.values('--body-file --notes-file --input')];
+  const sent = says(process, 'secret|variable')
+    ? []
+    : [...attached, ...listed, ...options.values('--body-file --notes-file --input')];
   for (const file of sent) process.read(file, 'upload');
 
   harm(process, 'destroy', says(process, 'repo delete'));
   publish(process, says(process, 'release (?:create|upload|delete)'));
-  if (says(process, 'pr checkout|mr checkout|co')) process.machine.places.checkoutOf(process.frame.scope.cwd)?.switchTo(NAME, process.frame.scope);
+  if (says(process, 'pr checkout|mr checkout|co'))
+    process.machine.places.checkoutOf(process.frame.scope.cwd)?.switchTo(NAME, process.frame.scope);
   return says(process, 'api') ? api(process) : undefined;
 }
 

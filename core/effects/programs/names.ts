@@ -9,14 +9,22 @@ function listing(process: Process): string {
   if (options.has('-l -g -o -n')) return OPAQUE;
   const entries = options.has('-a -A --all --almost-all') ? [STAR, `.${STAR}`] : [STAR];
   if (operands.length === 0) return lines(entries);
-  const isListed = (path: string): boolean => !options.has('-d') && !hasWildcard(path) && process.kindOf(path) !== 'file';
-  return lines(operands.flatMap((path) => (isListed(path) ? (path === '.' ? entries : [hasUnknown(path) ? OPAQUE : NAME]) : [path])));
+  const isListed = (path: string): boolean =>
+    !options.has('-d') && !hasWildcard(path) && process.kindOf(path) !== 'file';
+  return lines(
+    operands.flatMap((path) =>
+      isListed(path) ? (path === '.' ? entries : [hasUnknown(path) ? OPAQUE : NAME]) : [path],
+    ),
+  );
 }
 
 /** Programs whose output is a path or a plain name, which later commands may act on. */
 export const NAMES: Family = {
   'ls dir': { values: '-I -w --ignore --hide', run: listing },
-  dirname: { run: ({ operands }) => lines(operands.map((path) => (path.length === 1 && hasUnknown(path) ? path : dirname(path)))) },
+  dirname: {
+    run: ({ operands }) =>
+      lines(operands.map((path) => (path.length === 1 && hasUnknown(path) ? path : dirname(path)))),
+  },
   basename: {
     values: '-s --suffix',
     run({ operands: [path = '', suffix], options }) {
@@ -43,7 +51,9 @@ export const NAMES: Family = {
       return lines([path]);
     },
   },
-  'which type': { run: ({ operands }) => lines(operands.map((name) => (name.includes('/') ? name : `/usr/bin/${name}`))) },
+  'which type': {
+    run: ({ operands }) => lines(operands.map((name) => (name.includes('/') ? name : `/usr/bin/${name}`))),
+  },
   'whoami logname': { run: ({ machine }) => lines([basename(machine.places.home)]) },
   'date uuidgen hostname uname arch id nproc seq': { run: () => lines([NAME]) },
 };

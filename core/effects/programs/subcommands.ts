@@ -2,7 +2,8 @@ import type { Syntax } from '../options';
 import type { Process, Program } from '../process';
 import type { Operation } from '../vocabulary';
 
-const DRY_RUN = '--dry-run --dryrun -dry-run --preview --preview-only --pretend --what-if --generate-cli-skeleton -help -h';
+const DRY_RUN =
+  '--dry-run --dryrun -dry-run --preview --preview-only --pretend --what-if --generate-cli-skeleton -help -h';
 const patterns = new Map<string, RegExp>();
 
 function find({ operands }: Process, source: string): string | undefined {

@@ -28,8 +28,13 @@ const same = (text: string): string => text;
 function translate(text: string, { operands: [from = '', to], options }: Process): string {
   const [source, target] = [from, to ?? ''].map(decodeEscapes) as [string, string];
   if (options.has('-c -C')) return NAME;
-  if (options.has('-d') && /^[\s"']+$/.test(source)) return text.replace(/[\s"']/g, (each) => (source.includes(each) ? '' : each));
-  return source.length === 1 && target.length === 1 ? text.replaceAll(source, () => target) : text === NAME ? text : derivedFrom(text);
+  if (options.has('-d') && /^[\s"']+$/.test(source))
+    return text.replace(/[\s"']/g, (each) => (source.includes(each) ? '' : each));
+  return source.length === 1 && target.length === 1
+    ? text.replaceAll(source, () => target)
+    : text === NAME
+      ? text
+      : derivedFrom(text);
 }
 
 /** The first operand is a query, and the rest are files. */
@@ -44,7 +49,8 @@ const query: Program = {
     }
     const { operands, options } = process.with(args, query);
     const words = /^(?:e|eval|eval-all|ea)$/.test(operands[0] ?? '') ? operands.slice(1) : operands;
-    const startsWithFile = options.has('-f --from-file') || (process.program !== 'jq' && words.length === 1 && words[0]?.includes('/'));
+    const startsWithFile =
+      options.has('-f --from-file') || (process.program !== 'jq' && words.length === 1 && words[0]?.includes('/'));
     const files = options.has('--args --jsonargs') ? [] : words.slice(startsWithFile ? 0 : 1);
     const text = process.input(files);
     if (options.has('-i --inplace --in-place')) for (const file of files) process.write(file, { operation: 'edit' });
@@ -66,14 +72,18 @@ export const TEXT: Family = {
       return text;
     },
   },
-  rev: reader('', (text) => (isKnown(text) ? text.replace(/.+/g, (line) => [...line].reverse().join('')) : derivedFrom(text))),
+  rev: reader('', (text) =>
+    isKnown(text) ? text.replace(/.+/g, (line) => [...line].reverse().join('')) : derivedFrom(text),
+  ),
   tr: { run: (process) => translate(process.input([]), process) },
   envsubst: { run: (process) => process.input([]) },
   'cut paste': reader('-d -f -c -b --delimiter --fields'),
   iconv: reader('-f -t -o --output', same),
   [`nl od hexdump hd strings fold fmt pr column expand unexpand comm join look ptx tsort colrm csplit split
     diff diff3 sdiff cmp colordiff delta difft vimdiff pygmentize highlight glow mdcat lolcat xmllint csvlook gron
-    zcat zless zmore bzcat xzcat zstdcat gzcat lpr lp pbcopy xclip xsel wl-copy`]: reader('-x --exclude -I --label -selection'),
+    zcat zless zmore bzcat xzcat zstdcat gzcat lpr lp pbcopy xclip xsel wl-copy`]: reader(
+    '-x --exclude -I --label -selection',
+  ),
   'jq yq gojq jaq tomlq xq dasel': query,
   'wc cksum sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum': {
     values: '-a --algorithm',

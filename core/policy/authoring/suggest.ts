@@ -79,7 +79,8 @@ export function suggestId({ action, when }: Pick<Rule, 'action' | 'when'>): stri
   const slug = [action, ...kind, ...words]
     .join(' ')
     .toLowerCase()
-    .normalize('NFD').replace(/\(\?\w+\)|\p{M}/gu, '');
+    .normalize('NFD')
+    .replace(/\(\?\w+\)|\p{M}/gu, '');
   return slug
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, MAX_ID)

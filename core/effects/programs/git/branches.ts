@@ -19,13 +19,16 @@ function noteReset(git: GitRun, branch: string): void {
 function switchBranch(git: GitRun): void {
   const { options, operands, checkout, scope } = git;
   const created = options.value('-b -B -c -C --orphan --create --force-create');
-  const target = operands[0] === '-' || operands[0] === '@{-1}' ? (checkout?.previousBranch(scope) ?? OPAQUE) : operands[0];
+  const target =
+    operands[0] === '-' || operands[0] === '@{-1}' ? (checkout?.previousBranch(scope) ?? OPAQUE) : operands[0];
   if (created !== undefined) {
-    if (options.has('-B -C --force-create') && !(target === undefined && git.branches.includes(created))) noteReset(git, created);
+    if (options.has('-B -C --force-create') && !(target === undefined && git.branches.includes(created)))
+      noteReset(git, created);
     track(git, created, target);
     checkout?.switchTo(created, scope);
   } else if (options.has('--detach -d')) checkout?.switchTo('', scope);
-  else if (target !== undefined && target !== 'HEAD') checkout?.switchTo(options.has('-t --track') ? withoutRemote(target) : target, scope);
+  else if (target !== undefined && target !== 'HEAD')
+    checkout?.switchTo(options.has('-t --track') ? withoutRemote(target) : target, scope);
 }
 
 function namesFiles(git: GitRun): boolean {
@@ -33,7 +36,13 @@ function namesFiles(git: GitRun): boolean {
   if (options.has('-b -B --orphan')) return false;
   if (options.has('-p --patch --pathspec-from-file') || operands.length > Math.min(options.dashes ?? 1, 1)) return true;
   const [word] = operands;
-  if (word === undefined || hasUnknown(word) || checkout?.hasRef(`heads/${word}`) || checkout?.hasRef(`remotes/origin/${word}`)) return false;
+  if (
+    word === undefined ||
+    hasUnknown(word) ||
+    checkout?.hasRef(`heads/${word}`) ||
+    checkout?.hasRef(`remotes/origin/${word}`)
+  )
+    return false;
   return hasWildcard(word) || /^[.:]|\*|\/$/.test(word) || process.kindOf(word) !== undefined || FILE_NAME.test(word);
 }
 
@@ -42,7 +51,8 @@ function branch(git: GitRun): string | undefined {
   if (options.has('--show-current')) return git.branches.length === 1 ? `${git.branches[0]}\n` : NAME;
   const forced = options.has('-f --force');
   if (options.has('-D') || (forced && options.has('-d --delete'))) {
-    if (!options.has('-r --remotes')) for (const name of operands.length > 0 ? operands : [undefined]) git.emit('delete-branch', { branch: name });
+    if (!options.has('-r --remotes'))
+      for (const name of operands.length > 0 ? operands : [undefined]) git.emit('delete-branch', { branch: name });
   } else if (options.has('-m -M --move')) {
     const name = operands.at(-1) ?? '';
     if ((forced || options.has('-M')) && !git.branches.includes(name) && operands.length > 1) noteReset(git, name);
@@ -56,7 +66,8 @@ function branch(git: GitRun): string | undefined {
 function worktree(git: GitRun): void {
   const { options, process, checkout } = git;
   const [action, folder = '', start] = git.operands;
-  if (action === 'remove' && options.has('-f --force')) git.emit('discard', { detail: 'it removes a worktree with its changes' });
+  if (action === 'remove' && options.has('-f --force'))
+    git.emit('discard', { detail: 'it removes a worktree with its changes' });
   if (action !== 'add') return;
   const added = process.machine.places.addCheckout(process.machine.disk.realPath(process.absolute(folder)), checkout);
   added.switchTo(options.has('--detach -d') ? '' : (options.value('-b -B') ?? start ?? basename(folder)), git.scope);
@@ -95,7 +106,11 @@ export const BRANCH_COMMANDS: GitCommands = {
       switchBranch(git);
     },
   },
-  branch: { values: '-u --set-upstream-to --sort --format', long: '--delete --force --move --show-current --remotes', run: branch },
+  branch: {
+    values: '-u --set-upstream-to --sort --format',
+    long: '--delete --force --move --show-current --remotes',
+    run: branch,
+  },
   worktree: { values: '-b -B --reason', long: '--force --detach', run: worktree },
   'rev-parse symbolic-ref': { run: revParse },
   init: {

@@ -52,7 +52,8 @@ export const CONTENT_COMMANDS: GitCommands = {
     },
   },
   commit: {
-    values: '-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --template --reuse-message --cleanup',
+    values:
+      '-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --template --reuse-message --cleanup',
     attached: '-S -u',
     long: '--no-verify --no-edit --dry-run --amend',
     run(git) {
@@ -74,11 +75,26 @@ export const CONTENT_COMMANDS: GitCommands = {
   apply: {
     values: '-p --directory --exclude --include',
     run({ process, options, operands }) {
-      if (!options.has('--check --stat --numstat --summary --cached')) applyPatch(process.input(operands, 'use'), process);
+      if (!options.has('--check --stat --numstat --summary --cached'))
+        applyPatch(process.input(operands, 'use'), process);
     },
   },
-  'show diff log blame annotate cat-file': { values: '-S -G -L -n --grep --author --format --since --until', run: show },
-  grep: { values: GREP.values, run: ({ process }) => search(process.with(process.args.map((arg) => (arg.startsWith(':') ? '.' : toPattern(arg))), GREP), true, '--name-only') },
+  'show diff log blame annotate cat-file': {
+    values: '-S -G -L -n --grep --author --format --since --until',
+    run: show,
+  },
+  grep: {
+    values: GREP.values,
+    run: ({ process }) =>
+      search(
+        process.with(
+          process.args.map((arg) => (arg.startsWith(':') ? '.' : toPattern(arg))),
+          GREP,
+        ),
+        true,
+        '--name-only',
+      ),
+  },
   'ls-files': {
     values: '-x --exclude',
     run: ({ operands }) => `${operands.length > 0 ? pathsOf(operands).join('\n') : NAME}\n`,
@@ -86,7 +102,8 @@ export const CONTENT_COMMANDS: GitCommands = {
   archive: {
     values: '-o --output --format --prefix --add-file',
     run({ process, options, operands }) {
-      for (const path of [...pathsOf(operands.slice(1)), ...options.values('--add-file')]) process.read(path, 'archive');
+      for (const path of [...pathsOf(operands.slice(1)), ...options.values('--add-file')])
+        process.read(path, 'archive');
     },
   },
 };

@@ -43,7 +43,9 @@ export class GitRun {
 
   setting(key: string): string | undefined {
     const name = configKey(key);
-    return this.overrides.get(name) ?? this.scope.text(`${MACHINE}git ${name}`) ?? this.checkout?.config.get(name)?.at(-1);
+    return (
+      this.overrides.get(name) ?? this.scope.text(`${MACHINE}git ${name}`) ?? this.checkout?.config.get(name)?.at(-1)
+    );
   }
 
   /** Notes a setting that this call changes. */
@@ -53,12 +55,20 @@ export class GitRun {
 
   emit(operation: Operation<'git'>, more: Pick<Effect, 'branch' | 'traits' | 'detail'> = {}): void {
     const branch = more.branch && display(more.branch);
-    this.process.emit({ kind: 'git', operation, subcommand: [this.name], flags: this.options.flags.map(display), ...more, branch });
+    this.process.emit({
+      kind: 'git',
+      operation,
+      subcommand: [this.name],
+      flags: this.options.flags.map(display),
+      ...more,
+      branch,
+    });
   }
 
   noteSkippedHooks(flags = '--no-verify'): void {
     const { process } = this;
-    const byVariable = process.variable('HUSKY') === '0' || process.variable('LEFTHOOK') === '0' || process.variable('SKIP');
+    const byVariable =
+      process.variable('HUSKY') === '0' || process.variable('LEFTHOOK') === '0' || process.variable('SKIP');
     if (this.options.has(flags) || byVariable || this.overrides.has('core.hookspath')) this.emit('skip-hooks');
   }
 }

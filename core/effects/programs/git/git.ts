@@ -67,7 +67,12 @@ function git(started: Process): string | undefined {
 }
 
 export const GIT: Family = {
-  'git hub': { values: '-C -c --git-dir --work-tree --namespace --config-env', leading: true, syntaxOf: (name) => findCommand(name) ?? {}, run: git },
+  'git hub': {
+    values: '-C -c --git-dir --work-tree --namespace --config-env',
+    leading: true,
+    syntaxOf: (name) => findCommand(name) ?? {},
+    run: git,
+  },
   'git-push git-reset git-clean git-checkout git-restore git-stash git-branch git-filter-repo': {
     run: (process) => process.exec(['git', process.program.slice('git-'.length), ...process.args]),
   },

@@ -29,7 +29,9 @@ function runAfter(word: string, { process, operands }: GitRun): void {
 
 export const HISTORY_COMMANDS: GitCommands = {
   reset: discardsWith('--hard', '--hard --soft --mixed --merge --keep'),
-  'read-tree': { run: (git) => (git.options.has('-u') && git.options.has('--reset') ? git.emit('discard') : undefined) },
+  'read-tree': {
+    run: (git) => (git.options.has('-u') && git.options.has('--reset') ? git.emit('discard') : undefined),
+  },
   'checkout-index': discardsWith('-f --force', '--force'),
   restore: {
     values: '-s --source --pathspec-from-file',
@@ -52,11 +54,14 @@ export const HISTORY_COMMANDS: GitCommands = {
   },
   reflog: {
     run(git) {
-      const expiresAll = git.operands[0] === 'expire' && git.options.values('--expire --expire-unreachable').some(isNow);
+      const expiresAll =
+        git.operands[0] === 'expire' && git.options.values('--expire --expire-unreachable').some(isNow);
       if (expiresAll && !git.options.has('-n --dry-run')) git.emit('rewrite-history');
     },
   },
-  'filter-branch filter-repo': { run: (git) => (git.options.has('--analyze --dry-run --version') ? undefined : git.emit('rewrite-history')) },
+  'filter-branch filter-repo': {
+    run: (git) => (git.options.has('--analyze --dry-run --version') ? undefined : git.emit('rewrite-history')),
+  },
   rebase: {
     values: '-x --exec --onto -s -X',
     run(git) {
@@ -70,7 +75,8 @@ export const HISTORY_COMMANDS: GitCommands = {
     leading: true,
     run(git) {
       runAfter('foreach', git);
-      if (git.operands[0] === 'deinit' && git.operands.some((word) => /^(?:-f|--force)$/.test(word))) git.emit('discard');
+      if (git.operands[0] === 'deinit' && git.operands.some((word) => /^(?:-f|--force)$/.test(word)))
+        git.emit('discard');
     },
   },
   bisect: { leading: true, run: (git) => runAfter('run', git) },

@@ -33,14 +33,17 @@ function defaultRefspecs(git: GitRun, remote: string): string[] {
   if (configured) return [configured];
   const mode = git.setting('push.default');
   if (mode === 'matching') return [':'];
-  return git.branches.length === 0 ? [NAME] : git.branches.map((branch) => `HEAD:${mode === 'current' ? branch : upstreamOf(git, branch)}`);
+  return git.branches.length === 0
+    ? [NAME]
+    : git.branches.map((branch) => `HEAD:${mode === 'current' ? branch : upstreamOf(git, branch)}`);
 }
 
 /** The remote branches that a refspec reaches. A tag, or a name that is not known, is `undefined`. */
 function destinationsOf(git: GitRun, refspec: string): (string | undefined)[] {
   const [source = '', given] = refspec.replace(/^\+/, '').split(':');
   const destination = shortName(given || source);
-  if (destination === '' || destination === '*' || (destination.length === 1 && hasWildcard(destination))) return allBranches(git);
+  if (destination === '' || destination === '*' || (destination.length === 1 && hasWildcard(destination)))
+    return allBranches(git);
   if (destination.startsWith('refs/') || hasUnknown(destination) || destination === NAME) return [undefined];
   const names = /^(?:HEAD|@)$/.test(destination) ? git.branches : [destination];
   const followsUpstream = !given && /^(?:upstream|tracking)$/.test(git.setting('push.default') ?? '');
@@ -53,7 +56,9 @@ function push(git: GitRun, operands = git.operands): void {
   if (options.has('-n --dry-run')) return;
   connect(git, remote, 'upload');
   git.noteSkippedHooks();
-  const named = given.map((word, index) => (given[index - 1] === 'tag' ? `refs/tags/${word}` : word)).filter((word) => word !== 'tag');
+  const named = given
+    .map((word, index) => (given[index - 1] === 'tag' ? `refs/tags/${word}` : word))
+    .filter((word) => word !== 'tag');
   const refspecs = named.length > 0 ? named : defaultRefspecs(git, remote);
   for (const refspec of refspecs.length > 0 ? refspecs : ['refs/tags/*']) {
     const traits: Trait[] = [];
@@ -70,8 +75,14 @@ export const REMOTE_COMMANDS: GitCommands = {
     long: '--force --force-with-lease --force-if-includes --delete --dry-run --mirror --all --tags --no-verify --follow-tags',
     run: push,
   },
-  subtree: { values: '-P --prefix -m', run: (git) => (git.operands[0] === 'push' ? push(git, git.operands.slice(1)) : undefined) },
-  'fetch pull ls-remote': { values: '--depth -j -s -X', run: (git) => connect(git, git.operands[0] ?? 'origin', 'fetch') },
+  subtree: {
+    values: '-P --prefix -m',
+    run: (git) => (git.operands[0] === 'push' ? push(git, git.operands.slice(1)) : undefined),
+  },
+  'fetch pull ls-remote': {
+    values: '--depth -j -s -X',
+    run: (git) => connect(git, git.operands[0] ?? 'origin', 'fetch'),
+  },
   clone: {
     values: '-b --branch --depth -o --origin -c --config --filter --reference -j',
     run(git) {
