@@ -32,6 +32,8 @@ process.on('SIGINT', () => {});
 process.on('SIGTERM', () => {});
 // The server was killed. Every commit is on disk, so leave at once and free the folder for its successor.
 process.on('disconnect', () => process.exit(1));
+// It may have been killed while this module was still loading.
+if (!process.connected) process.exit(1);
 
 const report: StartReport = await serve(process.argv[2] ?? '').then(
   (socketPath) => ({ socketPath }),

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -78,4 +78,13 @@ it('finishes a first start that was killed at any point', async () => {
   onTestFinished(server.stop);
   expect((await enrollDevice(server)).bundle.policyVersion).toBe(1);
   expect((await server.api.get('/people')).body.people).toHaveLength(1);
+});
+
+it('leaves no database process behind when it is killed while that process loads', async () => {
+  const instance = await prepareInstance({ DATABASE_URL: '' });
+  onTestFinished(instance.remove);
+  const database = fork('dist/server/database-process.js', [instance.dataDir], { execArgv: [] });
+  onTestFinished(() => void database.kill('SIGKILL'));
+  database.disconnect();
+  expect(await once(database, 'exit')).toEqual([1, null]);
 });
