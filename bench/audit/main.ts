@@ -17,6 +17,7 @@ const { values } = parseArgs({
     events: { type: 'string' },
     rounds: { type: 'string', default: '200' },
     only: { type: 'string', default: 'reads,export,ingest' },
+    'skip-build': { type: 'boolean', default: false },
     verbose: { type: 'boolean', default: false },
   },
 });
@@ -40,6 +41,7 @@ async function onPostgres() {
   const postgres = await startPostgres({ folder, settings });
   try {
     const end = await prepareDatabase(postgres.url, total);
+    if (values.only === 'load') return;
     await warmCache(join(folder, 'data/base'));
     const server = await startServer({ DATABASE_URL: postgres.url });
     try {
@@ -69,7 +71,8 @@ async function onEmbedded() {
   }
 }
 
-execFileSync('npm', ['run', '--silent', 'build'], { stdio: 'inherit' });
+if (!values['skip-build'] && values.only !== 'load')
+  execFileSync('npm', ['run', '--silent', 'build'], { stdio: 'inherit' });
 await (values.embedded ? onEmbedded() : onPostgres());
 console.log(
   `${describeHardware()}; load average ${loadavg()

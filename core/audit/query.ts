@@ -52,21 +52,28 @@ export function parseQuery(query: string): Term[] {
   const reader = new Reader(query);
   const terms: Term[] = [];
   while (reader.take(SPACE) && reader.at < query.length) {
-    const term = readFieldTerm(reader) ?? readTextTerm(reader, terms.at(-1));
+    refuseOperator(reader, terms.at(-1));
+    const term = readFieldTerm(reader) ?? readTextTerm(reader);
     if (term.field || term.text) terms.push(term);
   }
   if (terms.length > MAX_TERMS) refuse(`A search can have at most ${MAX_TERMS} terms. Put a long command in quotes.`);
   return terms;
 }
 
-function readTextTerm(reader: Reader, previous: Term | undefined): TextTerm {
+/** Beside a field these words are meant as operators, and searching for them would silently find the wrong events. */
+function refuseOperator({ source, at }: Reader, previous: Term | undefined): void {
+  const [, word, nextName = ''] = /^(OR|AND|NOT)(?:\s+[!-]?(\w+):|\s|$)/.exec(source.slice(at)) ?? [];
+  if (!word || !(previous?.field || fieldNamed(nextName))) return;
+  refuse(
+    word === 'NOT'
+      ? 'There is no NOT. Put ! before a term, such as !agent:codex.'
+      : `There is no ${word}: every term must hold. For alternatives use a list, such as verdict:deny,ask.`,
+  );
+}
+
+function readTextTerm(reader: Reader): TextTerm {
   const negated = reader.take(TEXT_NEGATION) !== null;
-  const phrase = reader.quoted();
-  const text = phrase ?? reader.take(WORD)?.[0] ?? '';
-  if (phrase === undefined && previous?.field && (text === 'OR' || text === 'AND')) {
-    refuse(`There is no ${text}: every term must hold. For alternatives use a list, such as verdict:deny,ask.`);
-  }
-  return { negated, text };
+  return { negated, text: reader.quoted() ?? reader.take(WORD)?.[0] ?? '' };
 }
 
 function readFieldTerm(reader: Reader): FieldTerm | undefined {
@@ -115,7 +122,7 @@ export function formatValue({ text, wildcard }: Value): string {
 function formatTerm(term: Term): string {
   const sign = term.negated ? '!' : '';
   if (term.field) return `${sign}${term.field}:${term.values.map(formatValue).join(',')}`;
-  return sign + (/^!|[\s":]|^(OR|AND)$/.test(term.text) ? quote(term.text) : term.text);
+  return sign + (/^!|[\s":]|^(OR|AND|NOT)$/.test(term.text) ? quote(term.text) : term.text);
 }
 
 export function formatQuery(terms: Term[]): string {

@@ -15,7 +15,9 @@ export const adminLog = pgTable(
     target: text().notNull(),
     before: jsonb(),
     after: jsonb(),
-    /** The signed checkpoint that seals this row, once there is one. */
+    /** Made with the server's secret, so that a row forged in the database before the next checkpoint is not sealed. */
+    mac: text(),
+    /** The signed checkpoint that seals this row, once there is one. 0 for a row refused because of its `mac`. */
     checkpoint: integer(),
   },
   (table) => [index().on(table.action, table.id), index().on(table.at), index().on(table.checkpoint)],

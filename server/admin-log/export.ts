@@ -1,5 +1,5 @@
 import { db } from '@/db/client';
-import { download } from '../audit/export/export';
+import { download } from '../audit/export/download';
 import { csvLine, FORMATS } from '../audit/export/formats';
 import type { Actor } from '../auth/actor';
 import { type LogEntry, type LogFilter, searchAdminLog } from './search';

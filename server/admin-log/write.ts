@@ -1,5 +1,7 @@
+import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { adminLog } from '@/db/schema/admin-log';
+import { adminMac } from '../audit/ledger/macs';
 import { type Actor, actorLabel, type UserActor } from '../auth/actor';
 
 export interface AdminChange {
@@ -39,7 +41,13 @@ function actorColumns(actor: Author): Pick<typeof adminLog.$inferInsert, 'actor'
 /** Call it with the transaction that makes the change, so that neither exists without the other. */
 export async function logAdmin(tx: Db, actor: Author, ...changes: AdminChange[]): Promise<void> {
   if (changes.length === 0) return;
-  await tx
-    .insert(adminLog)
-    .values(changes.map((change) => ({ actorKind: actor.kind, ...actorColumns(actor), ...change })));
+  const values = changes.map((change) => ({ actorKind: actor.kind, ...actorColumns(actor), ...change }));
+  // The MAC is of the row as Postgres stored it, and no checkpoint may see the row without one.
+  await tx.transaction(async (inner) => {
+    const rows = await inner.insert(adminLog).values(values).returning();
+    const macs = JSON.stringify(rows.map((row) => ({ id: row.id, mac: adminMac(row) })));
+    await inner.execute(sql`
+      update ${adminLog} set mac = made.mac from jsonb_to_recordset(${macs}::text::jsonb) as made(id bigint, mac text)
+      where ${adminLog.id} = made.id`);
+  });
 }

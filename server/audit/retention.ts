@@ -1,4 +1,4 @@
-import { and, eq, lt, max, notExists, sql, sum } from 'drizzle-orm';
+import { and, eq, lt, max, type Name, notExists, sql, sum } from 'drizzle-orm';
 import * as z from 'zod';
 import { DAY_MS, HOUR_MS, monthStart } from '@/core/audit/time-range';
 import { type Db, db, type Tx } from '@/db/client';
@@ -45,11 +45,17 @@ export async function setRetention(actor: Actor, after: Retention): Promise<void
   });
 }
 
-async function removeMonth(tx: Tx, table: string, month: string, now: number): Promise<void> {
+async function removeMonth(tx: Tx, table: Name, month: string, now: number): Promise<void> {
   await lockBatches(tx);
-  // Searches and uploads queue behind this lock, so give up rather than wait behind a long query.
+  // Others queue behind these locks, so give up rather than wait behind a long query.
   await tx.execute(sql`set local lock_timeout = '2s'`);
-  await tx.execute(sql`drop table ${sql.identifier(table)}`);
+  // This stops only uploads to the month. Dropping it stops every search and upload until the commit, so that is last.
+  await tx.execute(sql`lock table ${table} in exclusive mode`);
+  await tx.execute(sql`
+    update ${eventGroups} set count = count - gone.events from (
+      select group_key, count(*) as events from ${table}
+      where batch_id not in (select id from ${eventBatches} where not counted) group by group_key) gone
+    where key = gone.group_key`);
   const ofMonth = eq(eventBatches.month, month);
   const [held] = await tx
     .select({ last: max(eventBatches.id), events: sum(eventBatches.size) })
@@ -69,6 +75,7 @@ async function removeMonth(tx: Tx, table: string, month: string, now: number): P
   const notes = tx.select().from(groupNotes).where(eq(groupNotes.groupKey, eventGroups.key));
   await tx.delete(eventGroups).where(and(lt(eventGroups.lastSeen, end), notExists(notes)));
   await logAdmin(tx, SYSTEM, { action: 'retention.remove', target: month, before: { events: removal.events } });
+  await tx.execute(sql`drop table ${table}`);
 }
 
 /** Drops each month once all of it is older than the retention period. */
@@ -79,7 +86,7 @@ export async function applyRetention(now = Date.now()): Promise<void> {
     const month = /^events_(\d{4}_\d\d)$/.exec(name)?.[1]?.replace('_', '-');
     const { days, legalHold } = await retentionOf(db());
     if (!month || legalHold || monthStart(Date.parse(month), 1) > now - days * DAY_MS) continue;
-    await db().transaction((tx) => removeMonth(tx, name, month, now));
+    await db().transaction((tx) => removeMonth(tx, sql.identifier(name), month, now));
   }
 }
 

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { HandrailError, messageOf } from '@/core/errors';
+import { sealWaiting } from '../audit/ledger/checkpoints';
 import { listenToReplicas } from '../bus/bus';
 import type { Config } from '../config/config';
 import { createListener, type PageHandler } from '../http/listener';
 import { JOBS } from '../jobs/registry';
 import { runJobs } from '../jobs/runner';
+import { log } from '../observability/log';
 import { openInstance } from './open';
 import { beginShutdown, finishShutdown, shutdownSignal } from './shutdown';
 
@@ -66,6 +68,8 @@ export async function serve(
   return async () => {
     beginShutdown();
     await Promise.all([drain(server), running]);
+    // Or the last events would lie unsigned for as long as the server is down.
+    if (jobs) await sealWaiting().catch((err: unknown) => log().error({ err }, 'no checkpoint at shutdown'));
     await closeDatabase();
     finishShutdown();
   };

@@ -38,6 +38,8 @@ describe('the search language', () => {
     ['rule:[a b]', 'closing bracket'],
     ['"open', 'quote is not closed'],
     ['rule:a OR rule:b', 'use a list'],
+    ['helm OR rule:b', 'use a list'],
+    ['NOT agent:codex', 'Put ! before'],
     ['a\0', 'NUL'],
     ['a '.repeat(21), 'at most 20 terms'],
   ])('refuses %j and says why', (query, message) => expect(() => parseQuery(query)).toThrow(message));

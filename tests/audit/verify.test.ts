@@ -1,12 +1,19 @@
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { getRequestListener } from '@hono/node-server';
 import { parse } from 'csv-parse/sync';
 import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DAY_MS } from '@/core/audit/time-range';
 import type { AuditEvent } from '@/core/protocol/event';
 import { db } from '@/db/client';
+import { logAdmin } from '@/server/admin-log/write';
+import { download as respondWithFile } from '@/server/audit/export/download';
+import { csvLine } from '@/server/audit/export/formats';
 import { rowProof } from '@/server/audit/export/proof';
 import { sealWaiting } from '@/server/audit/ledger/checkpoints';
 import { applyRetention } from '@/server/audit/retention';
@@ -71,6 +78,31 @@ describe('an export', () => {
     expect(rows.map((row) => row.text).sort()).toEqual(
       [`'${TEXTS[0]}`, `'${TEXTS[2]}`, TEXTS[1], TEXTS[3], TEXTS[4]].sort(),
     );
+  });
+
+  it.each([
+    [' =1', "' =1"],
+    ['\n@x', `"'\n'@x"`],
+    ['ls;=1+1', `"ls;'=1+1"`],
+    ['ls;"=1', `"ls;'""=1"`],
+    ['a\t=1', '"a\t=1"'],
+    ['a; rm -rf \\\n  --force', '"a; rm -rf \\\n  --force"'],
+  ])('as CSV starts no formula wherever a spreadsheet splits or trims %j', (text, cell) => {
+    expect(csvLine([text], { inert: true })).toBe(cell);
+  });
+
+  it.each([0, 1, 200])('breaks its connection when it fails after %i chunks', async (chunks) => {
+    async function* failing() {
+      for (let n = 0; n < chunks; n++) yield 'row\n'.repeat(10_000);
+      throw new Error('The database went away.');
+    }
+    const listener = getRequestListener(() => respondWithFile('a', 'text/csv', failing()), {
+      overrideGlobalObjects: false,
+    });
+    const host = createServer(listener).listen(0, '127.0.0.1');
+    await once(host, 'listening');
+    const reading = fetch(`http://127.0.0.1:${(host.address() as AddressInfo).port}`).then((answer) => answer.text());
+    await expect(reading.finally(() => host.close().closeAllConnections())).rejects.toThrow();
   });
 
   it('as JSON Lines has one whole event on every line, and is in the admin log', async () => {
@@ -244,6 +276,23 @@ describe('the database', () => {
     await run(['delete from events where batch_id = 99', 'delete from event_batches where id = 99']);
   });
 
+  it.each([
+    ['inserted', "insert into admin_log (id, actor_kind, actor, action, target) values (999, 'user', 'a', 'b', 'c')"],
+    ['edited', "update admin_log set id = 999, actor = 'someone' where checkpoint is null"],
+  ])('does not seal an admin log entry that was %s before its checkpoint', async (how, statement) => {
+    if (how === 'edited') await logAdmin(db(), SYSTEM, { action: 'test.run', target: 'a' });
+    await run([statement]);
+    await logAdmin(db(), SYSTEM, {
+      action: 'test.run',
+      target: 'half a pair \ud83d',
+      before: '1',
+      after: { at: new Date() },
+    });
+    await sealWaiting();
+    expect(found(await verifyDatabase([device.rootFingerprint]))).toEqual(['inserted admin log entry 999']);
+    await run(['delete from admin_log where id = 999']);
+  });
+
   it('neither erases nor removes during a legal hold', async () => {
     await server.api.put('/audit/retention', { days: 30, legalHold: true });
     await applyRetention();
@@ -267,6 +316,9 @@ describe('the database', () => {
     });
     expect((await server.api.get(`/events/${old.id}`)).status).toBe(404);
     expect((await server.api.get('/events/facets')).body.total).toBe(6);
+    expect(
+      (await server.api.get('/audit/groups')).body.groups.reduce((sum: number, { count }: any) => sum + count, 0),
+    ).toBe(6);
     const evidence = await download('/audit/evidence');
     expect(evidence).not.toContain('.env');
     expect(evidence).toMatch(/event\.erase.*retention\.remove/s);
@@ -274,5 +326,15 @@ describe('the database', () => {
     expect(await check(evidence)).toMatchObject(intact);
     expect(await verifyDatabase([device.rootFingerprint])).toMatchObject(intact);
     expect(await after([`update events set text = 'ls' where id = '${id}'`])).toEqual([`edited event ${id}`]);
+  });
+
+  it('shows changes to events that wait for their checkpoint', async () => {
+    const [event] = await device.record({ text: 'fresh' }, { text: 'also fresh' });
+    expect(await verifyDatabase([device.rootFingerprint])).toMatchObject({
+      problems: 0,
+      notes: expect.arrayContaining([expect.stringContaining('unsigned hashes: 2')]),
+    });
+    expect(await after(["update events set text = 'ls' where text = 'fresh'"])).toEqual([`edited event ${event!.id}`]);
+    expect(await after(["delete from events where text = 'fresh'"])).toEqual([`removed event ${event!.id}`]);
   });
 });

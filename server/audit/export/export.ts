@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { Readable } from 'node:stream';
 import { and, gte, lt, max, min } from 'drizzle-orm';
 import type { ExportFormat } from '@/core/audit/answers';
 import type { SearchParams } from '@/core/audit/links';
@@ -14,17 +13,11 @@ import { scanEvents } from '@/server/events/search';
 import { currentSigner } from '@/server/keys/store';
 import { latestCheckpoint, sealWaiting } from '../ledger/checkpoints';
 import { type LedgerRecord, readLedger } from '../ledger/records';
+import { download } from './download';
 import { FORMATS, type Format } from './formats';
 import { type ExportSeal, rowProof } from './proof';
 
 const CHUNK_CHARACTERS = 256 * 1024;
-
-export function download(name: string, contentType: string, text: AsyncIterable<string>): Response {
-  const body = Readable.toWeb(Readable.from(text, { objectMode: false }), { strategy: { highWaterMark: 1 } });
-  return new Response(body as ReadableStream, {
-    headers: { 'content-type': contentType, 'content-disposition': `attachment; filename="${name}"` },
-  });
-}
 
 function fileName(what: string, extension: string): string {
   return `handrail-${what}-${isoTime(Date.now()).slice(0, 19).replaceAll(':', '')}Z.${extension}`;

@@ -41,9 +41,21 @@ export interface Format {
   withProof(content: string, proof: string): string;
 }
 
+/**
+ * The places besides a cell's first character where a formula could start. Spreadsheets can trim a cell. Excel splits at
+ * semicolons where the comma is the decimal sign, and then sees no quotes around a cell that holds one or a line break.
+ */
+const LATER_FORMULA = /^(?=\s+[=+@-])|(?<=[;\r\n])(?="*[=+@-])/g;
+
+function defuse(text: string): string {
+  return text.replace(LATER_FORMULA, "'");
+}
+
+/** `inert` keeps a spreadsheet from running any of it. */
 export function csvLine(cells: readonly unknown[], { inert = false } = {}): string {
-  // Any line break is quoted, whichever of them the reader takes for the end of a row.
-  return stringify([cells], { eof: false, escape_formulas: inert, quoted_match: /[\r\n]/ });
+  const cast = inert ? { string: defuse, object: (value: object) => defuse(JSON.stringify(value)) } : {};
+  // Quoted, whichever of these the reader takes for the end of a cell or a row.
+  return stringify([cells], { eof: false, cast, escape_formulas: inert, quoted_match: /[\r\n\t;]/ });
 }
 
 /** Puts the proof last in the innermost object that the line ends with. */
@@ -62,12 +74,9 @@ export const FORMATS: Record<ExportFormat, Format> = {
     contentType: 'text/csv; charset=utf-8',
     extension: 'csv',
     // Without the byte order mark, Excel reads UTF-8 as a legacy code page.
-    header: `\uFEFF${[...CSV_COLUMNS, 'proof'].join(',')}\r\n`,
+    header: `\uFEFF${[...CSV_COLUMNS, 'erasedAt', 'proof'].join(',')}\r\n`,
     render: (event) =>
-      csvLine(
-        CSV_COLUMNS.map((key) => [event[key]].flat().join(' ')),
-        { inert: true },
-      ),
+      csvLine([...CSV_COLUMNS.map((key) => [event[key]].flat().join(' ')), event.erasure?.at], { inert: true }),
     withProof: (content, proof) => `${content},${proof}\r\n`,
   },
   jsonl: jsonLines('jsonl', '}', (event) => event),

@@ -1,4 +1,4 @@
-import { asc, desc, isNull, sql } from 'drizzle-orm';
+import { asc, desc, getTableName, isNull, sql } from 'drizzle-orm';
 import { type Checkpoint, hashValue, type Manifest } from '@/core/audit/ledger';
 import { HOUR_MS } from '@/core/audit/time-range';
 import { CHAIN_START } from '@/core/protocol/chain';
@@ -6,37 +6,65 @@ import { sha256Hex } from '@/core/protocol/digest';
 import { type Db, db, type Tx } from '@/db/client';
 import { adminLog } from '@/db/schema/admin-log';
 import { checkpoints, eventBatches } from '@/db/schema/audit';
-import { batchMac } from '@/server/events/batch-mac';
 import { anyOf } from '@/server/events/sql';
 import { firstBatches, lockBatches } from '@/server/events/tally';
 import type { Job } from '@/server/jobs/job';
 import { currentSigner } from '@/server/keys/store';
+import { notify } from '@/server/notifications/notify';
 import { log } from '@/server/observability/log';
+import { adminEntryOf, adminMac, batchMac } from './macs';
 
 /** Whoever reads the ledger holds one checkpoint's rows at a time. */
 const MAX_EVENTS = 5000;
 const MAX_ROWS = 1000;
 /** An idle hour gets a checkpoint too, so that silence can be told from removal. */
 const IDLE_MS = HOUR_MS;
+/** No checkpoint has this number. */
+const REFUSED = 0;
 
 export type CheckpointRow = typeof checkpoints.$inferSelect;
-export type AdminEntry = Omit<typeof adminLog.$inferSelect, 'checkpoint'>;
-
-export function adminEntryOf({ checkpoint: _, ...entry }: typeof adminLog.$inferSelect): AdminEntry {
-  return entry;
-}
 
 export async function latestCheckpoint(from: Db): Promise<CheckpointRow | undefined> {
   const [row] = await from.select().from(checkpoints).orderBy(desc(checkpoints.number)).limit(1);
   return row;
 }
 
-async function markBatches(tx: Tx, batches: { id: number }[], checkpoint: number): Promise<void> {
-  const ids = batches.map(({ id }) => id);
+async function mark(
+  tx: Tx,
+  table: typeof eventBatches | typeof adminLog,
+  rows: { id: number }[],
+  checkpoint: number,
+): Promise<void> {
+  if (rows.length === 0) return;
+  const ids = rows.map(({ id }) => id);
   await tx
-    .update(eventBatches)
+    .update(table)
     .set({ checkpoint })
-    .where(sql`${eventBatches.id} = ${anyOf(ids, 'bigint')}`);
+    .where(sql`${table.id} = ${anyOf(ids, 'bigint')}`);
+}
+
+/** Sets aside the rows that this server did not write, where `verify` finds them, and returns the others. */
+async function genuineOf<Row extends { id: number; mac: string | null }>(
+  tx: Tx,
+  table: typeof eventBatches | typeof adminLog,
+  rows: Row[],
+  macOf: (row: Row) => string,
+): Promise<Row[]> {
+  const forged = new Set(rows.filter((row) => row.mac !== macOf(row)));
+  if (forged.size === 0) return rows;
+  await mark(tx, table, [...forged], REFUSED);
+  const name = getTableName(table);
+  log().error(
+    { table: name, ids: [...forged].map(({ id }) => id) },
+    'rows that this server did not write were not sealed',
+  );
+  await notify(tx, {
+    kind: 'alert',
+    title: 'The audit trail was changed in the database',
+    text: `Rows of ${name} that Handrail did not write, and did not seal: ${forged.size}. Run handrail-server verify.`,
+    link: '/settings/audit',
+  });
+  return rows.filter((row) => !forged.has(row));
 }
 
 /** Says whether more is waiting. */
@@ -60,27 +88,19 @@ async function sealOne(tx: Tx): Promise<boolean> {
   if (waiting.length + entries.length === 0 && last && now.getTime() - last.createdAt.getTime() < IDLE_MS) return false;
 
   const taken = firstBatches(waiting, MAX_EVENTS);
-  const genuine = taken.filter((batch) => batch.mac === batchMac(batch));
-  const forged = taken.filter((batch) => !genuine.includes(batch));
-  if (forged.length > 0) {
-    log().error({ batches: forged.map((batch) => batch.id) }, 'batches that this server did not write were not sealed');
-    await markBatches(tx, forged, 0);
-  }
+  const batches = await genuineOf(tx, eventBatches, taken, batchMac);
+  const admin = await genuineOf(tx, adminLog, entries, adminMac);
   const manifest: Manifest = {
-    batches: genuine.map((batch) => ({ id: batch.id, month: batch.month, digest: batch.digest })),
-    admin: entries.map((entry) => ({ id: entry.id, hash: hashValue(adminEntryOf(entry)) })),
+    batches: batches.map((batch) => ({ id: batch.id, month: batch.month, digest: batch.digest })),
+    admin: admin.map((entry) => ({ id: entry.id, hash: hashValue(adminEntryOf(entry)) })),
   };
   const number = (last?.number ?? 0) + 1;
   const previous = last ? sha256Hex(last.signed) : CHAIN_START;
   const checkpoint: Checkpoint = { number, time: now.toISOString(), previous, manifest: hashValue(manifest) };
   const signed = await (await currentSigner(tx)).sign('checkpoint', checkpoint);
   await tx.insert(checkpoints).values({ number, createdAt: now, signed, manifest });
-  await markBatches(tx, genuine, number);
-  const entryIds = entries.map((entry) => entry.id);
-  await tx
-    .update(adminLog)
-    .set({ checkpoint: number })
-    .where(sql`${adminLog.id} = ${anyOf(entryIds, 'bigint')}`);
+  await mark(tx, eventBatches, batches, number);
+  await mark(tx, adminLog, admin, number);
   return taken.length < waiting.length || Math.max(waiting.length, entries.length) === MAX_ROWS;
 }
 

@@ -1,4 +1,4 @@
-import { and, asc, between, eq, gt, type SQL, sql } from 'drizzle-orm';
+import { and, asc, between, eq, gt, isNull, or, type SQL, sql } from 'drizzle-orm';
 import type { Manifest } from '@/core/audit/ledger';
 import type { StoredEvent } from '@/core/audit/stored-event';
 import type { SignedKeyList } from '@/core/protocol/key-list';
@@ -8,9 +8,11 @@ import { adminLog } from '@/db/schema/admin-log';
 import { checkpoints, eventBatches, removedMonths } from '@/db/schema/audit';
 import { anyOf } from '@/server/events/sql';
 import { keyHistory } from '@/server/keys/store';
-import { type AdminEntry, adminEntryOf, type CheckpointRow } from './checkpoints';
+import type { CheckpointRow } from './checkpoints';
+import { type AdminEntry, adminEntryOf } from './macs';
 
 const CHECKPOINTS_A_READ = 100;
+const BATCHES_A_READ = 20;
 
 /** The database and an evidence file are read as the same records, and checked by the same code. */
 export type LedgerRecord =
@@ -36,31 +38,53 @@ export async function* checkpointsBetween(first: number, last: number): AsyncGen
   }
 }
 
+/** Each batch, followed by the events that claim to be in it. */
+async function batchRecords(batches: { id: number; leaves: Record<string, string> }[]): Promise<LedgerRecord[]> {
+  if (batches.length === 0) return [];
+  const byBatch = new Map(batches.map(({ id }): [number, StoredEvent[]] => [id, []]));
+  const rows = await db()
+    .select()
+    .from(events)
+    .where(sql`${events.batchId} = ${anyOf([...byBatch.keys()], 'bigint')}`)
+    .orderBy(asc(events.seq), asc(events.id));
+  for (const row of rows) byBatch.get(row.batchId)?.push(row);
+  return batches.flatMap(({ id, leaves }): LedgerRecord[] => [
+    { type: 'batch', id, leaves },
+    ...(byBatch.get(id) ?? []).map((event): LedgerRecord => ({ type: 'event', event })),
+  ]);
+}
+
 /** A checkpoint and the rows that claim to be under it, always in the same order. */
 export async function recordsOf({ number, signed, manifest }: CheckpointRow): Promise<LedgerRecord[]> {
   const entries = await db().select().from(adminLog).where(eq(adminLog.checkpoint, number)).orderBy(asc(adminLog.id));
   const batches = await db()
-    .select({ id: eventBatches.id, leaves: eventBatches.leaves })
+    .select()
     .from(eventBatches)
     .where(eq(eventBatches.checkpoint, number))
     .orderBy(asc(eventBatches.id));
-  const byBatch = new Map(batches.map(({ id }): [number, StoredEvent[]] => [id, []]));
-  if (batches.length > 0) {
-    const rows = await db()
-      .select()
-      .from(events)
-      .where(sql`${events.batchId} = ${anyOf([...byBatch.keys()], 'bigint')}`)
-      .orderBy(asc(events.seq), asc(events.id));
-    for (const row of rows) byBatch.get(row.batchId)?.push(row);
-  }
   return [
     { type: 'checkpoint', signed, manifest },
     ...entries.map((entry): LedgerRecord => ({ type: 'admin', entry: adminEntryOf(entry) })),
-    ...batches.flatMap((batch): LedgerRecord[] => [
-      { type: 'batch', ...batch },
-      ...(byBatch.get(batch.id) ?? []).map((event): LedgerRecord => ({ type: 'event', event })),
-    ]),
+    ...(await batchRecords(batches)),
   ];
+}
+
+/** The batches that checkpoints up to `last` do not cover, a few at a time. */
+export async function* batchesAfter(
+  last: number,
+): AsyncGenerator<{ batches: Manifest['batches']; records: LedgerRecord[] }> {
+  const { id, checkpoint } = eventBatches;
+  for (let after: number | undefined; ; ) {
+    const batches = await db()
+      .select()
+      .from(eventBatches)
+      .where(and(or(isNull(checkpoint), gt(checkpoint, last)), after === undefined ? undefined : gt(id, after)))
+      .orderBy(asc(id))
+      .limit(BATCHES_A_READ);
+    if (batches.length === 0) return;
+    yield { batches, records: await batchRecords(batches) };
+    after = batches.at(-1)?.id;
+  }
 }
 
 export async function* readLedger(first: number, last: number): AsyncGenerator<LedgerRecord> {
@@ -77,7 +101,6 @@ export async function strayRows(limit: number): Promise<{ events: string[]; admi
   const strayEvents = await db().execute<{ id: string }>(sql`
     select id from ${events} where not exists (
       select from ${eventBatches} batch where batch.id = events.batch_id and ${placed(sql`batch.checkpoint`)}
-        and (batch.checkpoint is not null or batch.leaves ? events.id::text)
     ) limit ${limit}`);
   const strayEntries = await db().execute<{ id: string }>(
     sql`select id::text from ${adminLog} where not ${placed(sql`admin_log.checkpoint`)} limit ${limit}`,

@@ -1,8 +1,9 @@
-import { eq, isNull, sum } from 'drizzle-orm';
+import { eq, isNull } from 'drizzle-orm';
 import { db } from '@/db/client';
-import { checkpoints, eventBatches } from '@/db/schema/audit';
+import { adminLog } from '@/db/schema/admin-log';
+import { checkpoints } from '@/db/schema/audit';
 import { latestCheckpoint } from '../ledger/checkpoints';
-import { readLedger, strayRows } from '../ledger/records';
+import { batchesAfter, readLedger, strayRows } from '../ledger/records';
 import { LedgerCheck } from './ledger-check';
 import { MAX_FINDINGS, Report } from './report';
 
@@ -12,6 +13,11 @@ export async function verifyDatabase(roots: string[], witness?: Report['checkpoi
   const check = new LedgerCheck(roots, report);
   const last = (await latestCheckpoint(db()))?.number ?? 0;
   for await (const record of readLedger(1, last)) await check.take(record);
+  const sealed = report.checked.events ?? 0;
+  for await (const { batches, records } of batchesAfter(last)) {
+    check.expectUnsealed(batches);
+    for (const record of records) await check.take(record);
+  }
   check.close();
   if (check.first === undefined)
     report.add('removed', 'every checkpoint', 'a server makes its first one when it starts');
@@ -28,11 +34,10 @@ export async function verifyDatabase(roots: string[], witness?: Report['checkpoi
   } else {
     report.notes.push('To rule out that the newest checkpoints were removed, add --against with an earlier export.');
   }
-  const [waiting] = await db()
-    .select({ events: sum(eventBatches.size) })
-    .from(eventBatches)
-    .where(isNull(eventBatches.checkpoint));
-  if (waiting?.events)
-    report.notes.push(`Events that are waiting for the next checkpoint, and were not checked: ${waiting.events}.`);
+  const events = (report.checked.events ?? 0) - sealed;
+  const entries = await db().$count(adminLog, isNull(adminLog.checkpoint));
+  if (events > 0)
+    report.notes.push(`Events that wait for a checkpoint, checked only against unsigned hashes: ${events}.`);
+  if (entries > 0) report.notes.push(`Admin log entries that wait for a checkpoint, and were not checked: ${entries}.`);
   return report;
 }

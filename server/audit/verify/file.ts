@@ -109,6 +109,9 @@ async function verifyRows(rows: AsyncIterable<Row>, header: string, roots: strin
   }
   const period = `from ${seal.from ?? 'the beginning'} to ${seal.to ?? seal.at}`;
   report.notes.push(`Exported by ${seal.by} at ${seal.at}: the search ${JSON.stringify(seal.q)}, ${period}.`);
+  report.notes.push(
+    'This shows that the file is as the server sent it. An evidence file also shows that the log was not changed before.',
+  );
   // The seal vouches for this text, which a key from before the last rotation may have signed.
   const checkpoint = jsonAs(checkpointSchema, Buffer.from(seal.checkpoint.split('.')[1] ?? '', 'base64url').toString());
   report.checkpoint = checkpoint && { number: checkpoint.number, signed: seal.checkpoint };

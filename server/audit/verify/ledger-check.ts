@@ -18,7 +18,7 @@ import { openSigned, trustedKeys } from './trust';
 
 type Of<Type extends LedgerRecord['type']> = Extract<LedgerRecord, { type: Type }>;
 
-export const evidenceEndSchema = z.object({ first: z.int(), last: z.int(), by: z.string(), at: z.string() });
+const evidenceEndSchema = z.object({ first: z.int(), last: z.int(), by: z.string(), at: z.string() });
 
 /** Checks ledger records as they stream past, holding only what the current checkpoint still expects. */
 export class LedgerCheck {
@@ -54,6 +54,12 @@ export class LedgerCheck {
       case 'end':
         this.end = await openSigned('export', evidenceEndSchema, record.signed, this.keys);
     }
+  }
+
+  /** Goes on with batches that no checkpoint lists, and that can be checked only against their own hashes. */
+  expectUnsealed(batches: Manifest['batches']): void {
+    this.close();
+    this.batches = new Map(batches.map((batch) => [batch.id, batch]));
   }
 
   /** Reports what the current checkpoint lists and has not come. Call it once more after the last record. */
