@@ -11,7 +11,7 @@ export function download(name: string, contentType: string, text: AsyncGenerator
       if (next.done) controller.close();
       else controller.enqueue(Buffer.from(next.value));
     },
-    cancel: () => text.return(undefined),
+    cancel: async () => void (await text.return(undefined)),
   };
   // Nothing is read ahead: the HTTP adapter ends the answer normally after a failure that no read was waiting for.
   return new Response(new ReadableStream(source, { highWaterMark: 0 }), {
