@@ -1,6 +1,7 @@
 import { BUILTINS } from '@/core/shell/builtins';
 import { type Frame, type Result, SILENT } from '@/core/shell/frame';
 import { DECODED, DOWNLOADED, derivedFrom, display, hasUnknown, hasWildcard, isKnown } from '@/core/shell/marks';
+import { argumentsFromVariables } from './flag-variables';
 import type { Machine } from './machine';
 import { Options } from './options';
 import { basename } from './path';
@@ -59,7 +60,7 @@ function emitRun(name: string, known: Program | undefined, process: Process): vo
       ...(isKnown(name) && { program: name }),
       subcommand: words.slice(0, MAX_SUBCOMMAND_WORDS).map(display),
       flags: [...options.flags, ...(inner?.flags ?? [])].map(display),
-      args: args.map(display),
+      args: [...args, ...argumentsFromVariables(process)].map(display),
       ...(branch && { branch: display(branch) }),
     },
     frame,

@@ -28,9 +28,9 @@ export interface CompiledPolicy {
 }
 
 export function clausesOf(rule: Rule): Clause[] {
-  const exemptions = listOf(rule.unless).map(compileCondition);
+  const exemptions = listOf(rule.unless).map((condition) => compileCondition(condition, 'unless'));
   return listOf(rule.when).map((condition) => {
-    const holds = compileCondition(condition);
+    const holds = compileCondition(condition, 'when');
     return { rule, test: (effect) => holds(effect) && !exemptions.some((exempt) => exempt(effect)) };
   });
 }

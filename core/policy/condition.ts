@@ -1,11 +1,16 @@
 import type { Effect } from '@/core/effects/effect';
 import { anyTest, compileGlob, isLiteral, type TextTest } from './glob';
-import { compilePathGlob } from './path-glob';
+import { compileAbove, compilePathGlob } from './path-glob';
 import { compileRegex } from './regex';
 import type { Condition, Patterns } from './schema';
+import { possibleReadings, sureReadings } from './spellings/readings';
+import { argumentsOf, clusterOf, flagsOf } from './spellings/words';
 
 export type Field = keyof Condition;
 export type EffectTest = (effect: Effect) => boolean;
+
+/** The two parts of a rule that hold conditions. Where there is doubt, `when` holds and `unless` does not. */
+export type Part = 'when' | 'unless';
 
 /** The part of an effect that each field of a condition looks at. */
 export const EFFECT_KEY = {
@@ -30,6 +35,9 @@ export const EFFECT_KEY = {
 export const FIELDS = Object.keys(EFFECT_KEY) as Field[];
 
 const CASE_SENSITIVE: ReadonlySet<Field> = new Set(['effect', 'class', 'operation', 'trait', 'flags', 'branch']);
+
+/** The fields in which the readings of one effect differ. */
+export const SPELT: readonly Field[] = ['program', 'subcommand', 'flags', 'args'];
 
 export function listOf<T>(value: T | T[] | undefined): T[] {
   if (value === undefined) return [];
@@ -59,19 +67,38 @@ function compileSubcommand(pattern: string): EffectTest {
     subcommand.length >= tests.length && tests.every((test, index) => test(subcommand[index] as string));
 }
 
-/** The value in `--context=prod` counts as an argument, just as it does in `--context prod`. */
-export function attachedValues(args: string[]): string[] {
-  return args.filter((arg) => arg.startsWith('-') && arg.includes('=')).map((arg) => arg.slice(arg.indexOf('=') + 1));
+/** `-rf` is a flag of its own, or else `-r` and `-f`. */
+function compileFlags(patterns: string[]): EffectTest {
+  const test = compileGlobs(patterns, false);
+  const clusters = patterns.map(clusterOf).filter((cluster) => cluster !== undefined);
+  return (effect) => {
+    const flags = flagsOf(effect);
+    return flags.some(test) || clusters.some((cluster) => cluster.every((flag) => flags.includes(flag)));
+  };
 }
 
 function compileArgs(patterns: string[]): EffectTest {
   const test = compileGlobs(patterns, true);
-  return ({ args = [] }) => args.some(test) || attachedValues(args).some(test);
+  return (effect) => argumentsOf(effect).some(test);
 }
 
-function compileGroup(field: Field, patterns: string[]): EffectTest {
-  if (field === 'path') return anyTest<Effect>(patterns.map(compilePathGlob));
+/** Whether the effect takes away a folder with all that it holds. */
+export function removesFolder({ kind, operation, traits = [] }: Effect): boolean {
+  return kind === 'delete' && (operation === 'move' || traits.includes('recursive')) && !traits.includes('if-empty');
+}
+
+/** Deleting `db` deletes `./db/migrations`, but an exemption for the second does not cover the first. */
+function compilePaths(patterns: string[], part: Part): EffectTest {
+  const isAt = anyTest<Effect>(patterns.map(compilePathGlob));
+  if (part === 'unless') return isAt;
+  const isAbove = anyTest<Effect>(patterns.map(compileAbove));
+  return (effect) => isAt(effect) || (removesFolder(effect) && isAbove(effect));
+}
+
+function compileGroup(field: Field, patterns: string[], part: Part): EffectTest {
+  if (field === 'path') return compilePaths(patterns, part);
   if (field === 'subcommand') return anyTest(patterns.map(compileSubcommand));
+  if (field === 'flags') return compileFlags(patterns);
   if (field === 'args') return compileArgs(patterns);
   const test =
     field === 'content' ? anyTest(patterns.map(compileRegex)) : compileGlobs(patterns, !CASE_SENSITIVE.has(field));
@@ -84,14 +111,17 @@ function compileGroup(field: Field, patterns: string[]): EffectTest {
 }
 
 /** Nothing is compiled until an effect gets as far as this condition: most never are in a one-shot process. */
-export function compileCondition(condition: Condition): EffectTest {
+export function compileCondition(condition: Condition, part: Part): EffectTest {
+  const readingsOf = part === 'when' ? possibleReadings : sureReadings;
+  const isSpelt = SPELT.some((field) => condition[field] !== undefined);
   let tests: EffectTest[] | undefined;
-  return (effect) => {
+  function holds(effect: Effect): boolean {
     tests ??= FIELDS.flatMap((field) => {
       const patterns = condition[field];
-      return patterns === undefined ? [] : groupsOf(patterns).map((group) => compileGroup(field, group));
+      return patterns === undefined ? [] : groupsOf(patterns).map((group) => compileGroup(field, group, part));
     });
     for (const test of tests) if (!test(effect)) return false;
     return true;
-  };
+  }
+  return isSpelt ? (effect) => readingsOf(effect).some(holds) : holds;
 }

@@ -1,5 +1,5 @@
 import type { Effect } from '@/core/effects/effect';
-import { anyTest, compileWildcards, expandBraces, type TextTest } from './glob';
+import { anyTest, compileWildcards, expandBraces, isLiteral, type TextTest } from './glob';
 
 export type Place = Pick<Effect, 'path' | 'projectPath'>;
 
@@ -32,8 +32,14 @@ function compileNames(pattern: string[]): (path: string) => boolean {
   };
 }
 
+/** A plain name may be a folder's, and naming a folder covers what it holds. The three roots stand for themselves. */
+function isFolder(pattern: string): boolean {
+  return !['/', '~', '.'].includes(pattern) && isLiteral(pattern.slice(pattern.lastIndexOf('/') + 1));
+}
+
 function compileOne(pattern: string): (place: Place) => boolean {
-  const names = namesOf(pattern.length > 1 && pattern.endsWith('/') ? `${pattern}**` : pattern);
+  const given = namesOf(pattern);
+  const names = isFolder(pattern) ? [...given, '**'] : given;
   if (FROM_THE_TOP.test(pattern)) {
     const test = compileNames(names);
     return ({ path }) => path !== undefined && test(path);
@@ -55,8 +61,21 @@ function compileOne(pattern: string): (place: Place) => boolean {
 
 /**
  * `~/x` and `/x` are absolute, `./x` starts at the project's root, and anything else matches in any folder.
- * `*` stays within a name; `x/**` and `x/` are the folder and all it holds. Case is ignored.
+ * `*` stays within a name; `x`, `x/` and `x/**` are the folder and all it holds. Case is ignored.
  */
 export function compilePathGlob(pattern: string): (place: Place) => boolean {
   return anyTest(expandBraces(foldPath(pattern)).map(compileOne));
+}
+
+/** Whether a place is a folder that the pattern names on its way down, as `db` is for `./db/migrations/**`. */
+export function compileAbove(pattern: string): (place: Place) => boolean {
+  const tests = expandBraces(foldPath(pattern)).map((each) => {
+    const key = FROM_THE_TOP.test(each) ? 'path' : each.startsWith('./') ? 'projectPath' : undefined;
+    const names = namesOf(each);
+    return (place: Place): boolean => {
+      const path = key && place[key];
+      return path !== undefined && namesOf(foldPath(path)).every((name, at) => isLiteral(name) && name === names[at]);
+    };
+  });
+  return anyTest(tests);
 }

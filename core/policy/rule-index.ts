@@ -1,9 +1,11 @@
 import type { Effect } from '@/core/effects/effect';
-import { attachedValues, EFFECT_KEY, type Field, groupsOf, wordsOf } from './condition';
+import { EFFECT_KEY, type Field, groupsOf, listOf, removesFolder, SPELT, wordsOf } from './condition';
 import { expandBraces, isLiteral, literalRuns } from './glob';
 import { foldPath } from './path-glob';
 import { requiredRuns } from './regex';
 import type { Condition } from './schema';
+import { possibleReadings } from './spellings/readings';
+import { argumentsOf, clusterOf, flagsOf } from './spellings/words';
 
 /** Fields that single out few effects come first. The number is what it costs to settle for this one. */
 const PREFERENCE: [Field, number][] = [
@@ -57,6 +59,7 @@ function emptiestGram(runs: string[], load: (key: Key) => number): number | unde
 function keysOf(field: Field, patterns: string[], load: (key: Key) => number): Key[] | undefined {
   const keys: Key[] = [];
   for (const pattern of patterns) {
+    if (field === 'flags' && clusterOf(pattern)) return undefined;
     const glob = field === 'subcommand' ? (wordsOf(pattern).at(-1) as string) : pattern;
     for (const text of field === 'content' ? [pattern] : expandBraces(glob.toLowerCase())) {
       let key: Key | undefined;
@@ -101,12 +104,11 @@ export class RuleIndex<T> {
   candidates(effect: Effect): T[][] {
     const found = [this.unfiled];
     for (const [field, shelf] of this.shelves) {
-      const value = effect[EFFECT_KEY[field]];
-      if (typeof value === 'string') collect(shelf, field === 'path' ? foldPath(value) : value, found);
-      else if (value) for (const text of value) collect(shelf, text, found);
-      if (field === 'args' && effect.args) for (const text of attachedValues(effect.args)) collect(shelf, text, found);
-      if (field === 'path' && effect.projectPath && !effect.path?.endsWith(effect.projectPath)) {
-        collect(shelf, foldPath(effect.projectPath), found);
+      // What a folder holds may have any name.
+      if (field === 'path' && removesFolder(effect)) found.push(...shelf.buckets.values());
+      else {
+        for (const reading of SPELT.includes(field) ? possibleReadings(effect) : [effect])
+          for (const text of textsOf(reading, field)) collect(shelf, text, found);
       }
     }
     return found;
@@ -124,6 +126,14 @@ export class RuleIndex<T> {
       shelf.grams[key] = 1;
     }
   }
+}
+
+function textsOf(effect: Effect, field: Field): string[] {
+  if (field === 'flags') return flagsOf(effect);
+  if (field === 'args') return argumentsOf(effect);
+  if (field !== 'path') return listOf(effect[EFFECT_KEY[field]]);
+  const { path, projectPath } = effect;
+  return [...listOf(path), ...(projectPath && !path?.endsWith(projectPath) ? [projectPath] : [])].map(foldPath);
 }
 
 function collect<T>({ buckets, grams }: Shelf<T>, value: string, found: T[][]): void {

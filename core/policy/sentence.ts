@@ -40,19 +40,19 @@ export const FIELD_WORDS: Record<WordedField, FieldWords> = {
   subcommand: {
     phrase: 'the subcommand is',
     sample: 'delete namespace',
-    help: 'The first words that are neither flags nor their values.',
+    help: 'The first words that are neither flags nor their values. Common aliases count, so install covers npm i.',
   },
   flags: {
     phrase: 'a flag is',
     sample: '--force',
     several: true,
-    help: 'A flag without its value. Clusters are split, so -rf is -r and -f.',
+    help: 'A flag without its value. -rf is -r and -f, and for common programs -f is also --force.',
   },
   args: {
     phrase: 'an argument is',
     sample: '*prod*',
     several: true,
-    help: 'Any one word after the program, the value in --flag=value, or an MCP tool’s argument as name=value.',
+    help: 'Any one word after the program, or a flag with its value such as --context=prod. For MCP, name=value.',
   },
   server: {
     phrase: 'the MCP server is',
@@ -72,7 +72,11 @@ export const FIELD_WORDS: Record<WordedField, FieldWords> = {
     several: true,
     help: 'What kind of place or file the path is.',
   },
-  host: { phrase: 'the host is', sample: '*.example.com', help: 'The host name, without scheme or port.' },
+  host: {
+    phrase: 'the host is',
+    sample: '*.example.com',
+    help: 'The host name, without scheme or port. Add *.example.com for the hosts under a domain.',
+  },
   branch: {
     phrase: 'the branch is',
     sample: 'release/*',

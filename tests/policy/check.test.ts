@@ -23,7 +23,7 @@ describe('a rule', () => {
     [{ when: undefined }, /"when" is required/],
     [{ action: 'allow' }, /Choose from: deny, ask, warn, log/],
     [{ when: { program: 'helm upgrade' } }, /A program is one word/],
-    [{ when: { flags: '--context=prod' } }, /Name the flag alone/],
+    [{ when: { flags: '--context=prod' } }, /Name one flag alone/],
     [{ when: { host: 'https://example.com' } }, /host name alone/],
     [{ when: { class: 'sensitve' } }, /Did you mean "sensitive"/],
     [{ when: { effect: 'read', operation: 'push' } }, /no operation "push" for the effect read/],

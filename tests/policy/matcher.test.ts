@@ -168,7 +168,8 @@ describe('conditions', () => {
     const when = fc.tuple(condition, fc.option(condition, { freq: 2 })).map(([one, other]) => ({ ...one, ...other }));
     const words = fc.array(word, { maxLength: 2 });
     const effect = fc.record({
-      kind: fc.constant('mcp'),
+      kind: fc.constantFrom('mcp', 'run', 'delete'),
+      operation: fc.constant('move'),
       program: word,
       subcommand: words,
       args: words,

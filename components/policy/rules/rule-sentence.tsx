@@ -6,15 +6,13 @@ import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/inputs';
 import { blankExemption, oneOrList, withEffect } from '@/core/policy/authoring/condition-rows';
 import { type Problem, within } from '@/core/policy/check/problem';
-import { listOf } from '@/core/policy/condition';
+import { listOf, type Part } from '@/core/policy/condition';
 import type { Action, Condition, Rule } from '@/core/policy/schema';
 import { ACTION_PHRASES } from '@/core/policy/sentence';
 import { ACTIONS } from '@/core/policy/terms';
 import { ScopeRows } from '../parts/scope-rows';
 import { SentenceRow } from '../parts/sentence-row';
 import { ConditionRows, EffectSelect } from './condition-rows';
-
-type Part = 'when' | 'unless';
 
 export interface RuleFormProps {
   rule: Rule;

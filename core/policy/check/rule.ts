@@ -10,21 +10,7 @@ import { checkRuleExamples } from './examples';
 import { patternFault } from './patterns';
 import { errorAt, errorsOf, type Path, type Problem, warningAt } from './problem';
 import { checkShape } from './shape';
-
-/** Slips that would leave a rule looking right and never matching. */
-const SLIPS: Partial<Record<Field | 'repos', [RegExp, string][]>> = {
-  program: [
-    [/\s/, 'A program is one word. Put the words after it in "subcommand" or "args".'],
-    [/\//, 'Name the program without its folder.'],
-  ],
-  subcommand: [[/(^|\s)-/, 'A subcommand holds no flags. Put them in "flags".']],
-  flags: [
-    [/^[^-+/*?[{]/, 'A flag starts with a dash, such as --force.'],
-    [/[=\s]/, 'Name the flag alone, and put its value in "args".'],
-  ],
-  host: [[/\/|^[^:]*:\d+$/, 'Give the host name alone, without a scheme, port or path.']],
-  repos: [[/:\/\/|^\w+@|\.git$/, 'Write a repository as host/path, such as git.example.com/shop/web.']],
-};
+import { doubtAbout, slipIn } from './slips';
 
 /** Each text in a value of lists and objects, with its path. */
 export function textsIn(value: unknown, path: Path): [Path, string][] {
@@ -35,18 +21,15 @@ export function textsIn(value: unknown, path: Path): [Path, string][] {
 
 function checkPattern(field: Field | keyof Scope, pattern: string, path: Path, kinds: EffectKind[] = []): Problem[] {
   const kind = field === 'content' ? 'regex' : field === 'path' ? 'path' : 'glob';
-  const slips = field === 'teams' ? undefined : SLIPS[field];
-  const fault = patternFault(kind, pattern) ?? slips?.find(([slip]) => slip.test(pattern))?.[1];
+  const fault = patternFault(kind, pattern) ?? slipIn(field, pattern);
   if (fault) return [errorAt(path, fault)];
   const words = Object.keys(wordsFor(field, kinds) ?? { [pattern]: '' });
   if (!words.some((word) => word === pattern || matchGlob(pattern, word))) {
     const whose = field === 'operation' && kinds.length > 0 ? ` for the effect ${kinds.join(' or ')}` : '';
     return [errorAt(path, `There is no ${field} "${pattern}"${whose}.${offerChoices(pattern, words)}`)];
   }
-  if (kind === 'glob' && /^\^|^\.\*.|\w\|\w|\\[dws]/.test(pattern)) {
-    return [warningAt(path, 'This looks like a regex, but the field takes a glob: * is any text and {a,b} is either.')];
-  }
-  return [];
+  const doubt = doubtAbout(field, pattern);
+  return doubt ? [warningAt(path, doubt)] : [];
 }
 
 /** All fields are asked of one effect, and no effect has, say, both arguments and a path. */
@@ -54,6 +37,10 @@ function checkFit(condition: Condition, path: Path): Problem[] {
   const fields = WORDED_FIELDS.filter((field) => condition[field] !== undefined);
   const fits = (kind: EffectKind): boolean => fields.every((field) => fieldsFor(kind).includes(field));
   const kinds = listOf(condition.effect);
+  if (kinds.join() === 'git' && condition.subcommand !== undefined && condition.operation === undefined) {
+    const advice = 'For any git subcommand, use the effect run with the program git.';
+    return [warningAt(path, `The effect git covers only its operations, such as push. ${advice}`)];
+  }
   if ((kinds.length > 0 ? kinds : EFFECT_KINDS).some(fits)) return [];
   const fitting = EFFECT_KINDS.filter(fits);
   const advice =
