@@ -54,7 +54,17 @@ export function permissionsOf(role: Role): Permission[] {
   return PERMISSIONS.filter((permission) => (TABLE[permission].roles as readonly Role[]).includes(role));
 }
 
-/** A token scoped to everyone's events may also use the routes that ask only for one's own. */
+/** A route that serves both one's own records and everyone's asks for the narrower permission, so the wider brings it. */
+const IMPLIED: Partial<Record<Permission, Permission[]>> = {
+  'policy:read': ['policy:read-own'],
+  'events:read': ['events:read-own'],
+  'devices:read': ['devices:read-own'],
+  'devices:manage': ['devices:read', 'devices:read-own', 'devices:enroll-own'],
+  'exceptions:read': ['exceptions:read-own'],
+  'exceptions:approve': ['exceptions:read-own', 'exceptions:request'],
+};
+
+/** All that a token with these scopes may do, if its owner may. */
 export function withImplied(scopes: readonly Permission[]): Permission[] {
-  return PERMISSIONS.filter((permission) => scopes.some((scope) => [scope, `${scope}-own`].includes(permission)));
+  return [...new Set(scopes.flatMap((scope) => [scope, ...(IMPLIED[scope] ?? [])]))];
 }

@@ -55,11 +55,11 @@ export function GrantException({ rules, device }: GrantExceptionProps): ReactNod
         ))}
       </datalist>
       {!device && (
-        <Field label="Person" hint="Leave it empty for everyone in the repository.">
+        <Field label="Person" hint="It reaches their verified devices. Leave it empty for everyone in the repository.">
           <Input name="person" type="email" autoComplete="off" />
         </Field>
       )}
-      <Field label="Repository" hint="As events show it. Leave it empty for any.">
+      <Field label="Repository" hint="Its name or clone address. Leave it empty for any.">
         <Input name="repo" autoComplete="off" placeholder="git.example.com/shop/api" />
       </Field>
       <Field label="Lasts">

@@ -44,6 +44,8 @@ export const accountLinks = pgTable(
     secretHash: text().primaryKey(),
     purpose: text().$type<'setup' | 'invitation' | 'reset' | 'recovery'>().notNull(),
     userId: uuid().references(() => users.id),
+    /** The admin who was shown the link, and so may still have a copy. */
+    createdBy: uuid().references(() => users.id),
     usedAt: instant(),
     expiresAt: instant().notNull(),
   },

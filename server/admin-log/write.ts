@@ -15,13 +15,13 @@ export interface AdminChange {
 }
 
 /** Someone who is not signed in, such as the author of a failed sign-in. */
-export interface Stranger {
+interface Stranger {
   kind: 'anonymous';
   address: string;
 }
 
 /** Also a person who is in the middle of signing in, and has no session yet. */
-type Author = Actor | Stranger | Pick<UserActor, 'kind' | 'userId' | 'email' | 'address'>;
+export type Author = Actor | Stranger | Pick<UserActor, 'kind' | 'userId' | 'email' | 'address'>;
 
 function actorColumns(actor: Author): Pick<typeof adminLog.$inferInsert, 'actor' | 'actorId' | 'address'> {
   switch (actor.kind) {

@@ -1,4 +1,4 @@
-import { describePermission, type Permission, type Role } from '@/core/access';
+import { describePermission, PERMISSIONS, type Permission, type Role } from '@/core/access';
 import { HandrailError } from '@/core/errors';
 
 interface Person {
@@ -57,6 +57,19 @@ export function authorise(actor: Actor, permission: Permission): void {
   throw new HandrailError(
     'forbidden',
     `${who} lacks the permission ${permission} (${describePermission(permission)}).`,
+  );
+}
+
+export function hasEveryPermission(actor: Actor): boolean {
+  return PERMISSIONS.every((permission) => can(actor, permission));
+}
+
+/** For a change that can end in a signed-in account with any rights, by which a narrow token would outgrow its scopes. */
+export function requireEveryPermission(actor: Actor, what: string): void {
+  if (hasEveryPermission(actor)) return;
+  throw new HandrailError(
+    'forbidden',
+    `Only an admin in the dashboard, or a token with every permission, can ${what}.`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, isNull, ne, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, ne } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError, messageOf } from '@/core/errors';
 import { db, type Tx } from '@/db/client';
@@ -9,8 +9,8 @@ import { config } from '../config/config';
 import { seal } from '../config/seal';
 import { lockPeople } from '../people/access';
 import { teamIdsBySlug } from '../teams/read';
-import { type Actor, authorise } from './actor';
-import { loadSignInSettings, type OidcSettings, oidcSchema, oidcSubject, type SignInSettings } from './settings';
+import { type Actor, authorise, requireEveryPermission } from './actor';
+import { loadSignInSettings, type OidcSettings, oidcSchema, type SignInSettings, signsInThrough } from './settings';
 
 const DISCOVERY_PATH = '/.well-known/openid-configuration';
 
@@ -48,9 +48,7 @@ async function discoverIssuer(given: string): Promise<string> {
 
 async function requireAdminWithSso(tx: Tx, oidc: OidcSettings | null): Promise<void> {
   if (!oidc) throw new HandrailError('conflict', 'Passwords can be off only while single sign-on is set up.');
-  const proven = sql`starts_with(${users.oidcSubject}, ${oidcSubject(oidc.issuer, '')})`;
-  const admins = await tx.select().from(users).where(and(activeAdmin, proven));
-  if (admins.some(({ email }) => oidc.allowedDomains.some((domain) => email.endsWith(`@${domain}`)))) return;
+  if ((await tx.$count(users, and(activeAdmin, signsInThrough(oidc)))) > 0) return;
   throw new HandrailError(
     'conflict',
     'Passwords can be off only once an admin in an allowed domain has signed in through this provider.',
@@ -67,6 +65,7 @@ async function requireAdminWithPassword(tx: Tx): Promise<void> {
 
 export async function changeSignInSettings(actor: Actor, input: z.infer<typeof signInSettingsSchema>): Promise<void> {
   authorise(actor, 'settings:manage');
+  requireEveryPermission(actor, 'change how people sign in');
   const { passwordsEnabled, clientSecret } = input;
   const known = (await loadSignInSettings()).oidc?.issuer;
   const oidc = input.oidc && {

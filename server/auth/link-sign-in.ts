@@ -3,10 +3,11 @@ import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { db, type Tx } from '@/db/client';
 import { onlyRow } from '@/db/rows';
-import { organisation, users } from '@/db/schema/people';
+import { users } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
 import { parseInput } from '../http/input';
 import { lockPeople } from '../people/access';
+import { setOrganisationName } from '../people/organisation';
 import { defaultName, emailSchema, nameSchema, passwordSchema } from '../people/schemas';
 import { findLink, type LinkPurpose, type OpenLink, spendLink } from './links';
 import { hashPassword } from './password';
@@ -81,7 +82,6 @@ export async function signInWithLink(input: unknown, visitor: Visitor): Promise<
     await spendLink(tx, form.token, link);
     const [before] = await tx.select({ name: users.name, role: users.role }).from(users).where(eq(users.email, email));
     const user = await saveAccount(tx, link, { email, name: form.name, passwordHash });
-    if (purpose === 'setup' && form.organisation) await tx.update(organisation).set({ name: form.organisation });
     await endSessions(tx, user.id);
     await forgetAttempts(tx, email, visitor.address);
     const author = { kind: 'user', userId: user.id, email, address: visitor.address } as const;
@@ -91,6 +91,7 @@ export async function signInWithLink(input: unknown, visitor: Visitor): Promise<
       before,
       after: { name: user.name, role: user.role },
     });
+    if (purpose === 'setup' && form.organisation) await setOrganisationName(tx, author, form.organisation);
     return openSession(tx, user, purpose === 'recovery' ? 'recovery' : 'password', visitor);
   });
 }

@@ -8,6 +8,7 @@ import { accountLinks } from '@/db/schema/sign-in';
 import { config } from '../config/config';
 import { seal, unseal } from '../config/seal';
 import { anyoneExists } from '../people/first-admin';
+import { type Actor, isPerson } from './actor';
 import { hashSecret, newSecret } from './secrets';
 
 export type LinkPurpose = typeof accountLinks.$inferSelect.purpose;
@@ -40,19 +41,25 @@ export async function cancelLinks(tx: Db, userIds: string[]): Promise<void> {
   await tx.delete(accountLinks).where(inArray(accountLinks.userId, userIds));
 }
 
+/** For someone who stops being an admin: with a link that they kept, they could come back as another person. */
+export async function cancelLinksMadeBy(tx: Db, userId: string): Promise<void> {
+  await tx.delete(accountLinks).where(and(eq(accountLinks.createdBy, userId), isNull(accountLinks.usedAt)));
+}
+
 /** Returns a link for each person, by id. Their earlier links stop working. */
 export async function createLinks(
   tx: Db,
+  actor: Actor,
   purpose: 'invitation' | 'reset',
   userIds: string[],
 ): Promise<Map<string, string>> {
   const links = userIds.map((userId) => ({ userId, token: newSecret() }));
   if (links.length === 0) return new Map();
   await cancelLinks(tx, userIds);
-  const expiresAt = expiryOf(purpose);
+  const shared = { purpose, expiresAt: expiryOf(purpose), createdBy: isPerson(actor) ? actor.userId : null };
   await tx
     .insert(accountLinks)
-    .values(links.map(({ userId, token }) => ({ secretHash: hashSecret(token), purpose, userId, expiresAt })));
+    .values(links.map(({ userId, token }) => ({ ...shared, userId, secretHash: hashSecret(token) })));
   return new Map(links.map(({ userId, token }) => [userId, urlOf(token)]));
 }
 

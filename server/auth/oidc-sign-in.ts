@@ -5,7 +5,7 @@ import { onlyRow } from '@/db/rows';
 import { teams, users } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
 import { publish } from '../bus/bus';
-import { isLastAdmin, lockPeople } from '../people/access';
+import { isLastAdmin, lockPeople, type User } from '../people/access';
 import { defaultName, emailSchema, nameSchema } from '../people/schemas';
 import { setTeamsOf, teamSlugsOf } from '../teams/members';
 import { SYSTEM } from './actor';
@@ -26,7 +26,6 @@ export type SsoRefusal = keyof typeof SSO_REFUSALS;
 export type SsoOutcome = { sessionId: string; userId: string } | { refused: SsoRefusal };
 
 type Claims = Record<string, unknown>;
-type User = typeof users.$inferSelect;
 
 interface Identity {
   subject: string;

@@ -1,6 +1,8 @@
+import { type SQL, sql } from 'drizzle-orm';
 import * as z from 'zod';
 import { isLoopback } from '@/core/protocol/loopback';
 import { type Db, db } from '@/db/client';
+import { users } from '@/db/schema/people';
 import { signInSettings } from '@/db/schema/sign-in';
 import { nameSchema, roleSchema, slugSchema } from '../people/schemas';
 
@@ -58,4 +60,10 @@ export async function loadSignInSettings(
 /** How a person is known to a provider. Ids from different providers never meet. */
 export function oidcSubject(issuer: string, subject: string): string {
   return `${issuer} ${subject}`;
+}
+
+/** For a query on `users`: this provider has signed them in before, and their domain is still allowed. */
+export function signsInThrough({ issuer, allowedDomains }: OidcSettings): SQL {
+  return sql`(starts_with(${users.oidcSubject}, ${oidcSubject(issuer, '')})
+    and split_part(${users.email}, '@', 2) in ${allowedDomains})`;
 }

@@ -1,20 +1,22 @@
 import { and, eq, inArray, isNull, or } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
-import { type Db, db, type Tx } from '@/db/client';
+import { db, type Tx } from '@/db/client';
 import { devices } from '@/db/schema/devices';
 import { exceptions } from '@/db/schema/exceptions';
-import { users } from '@/db/schema/people';
+import { teams, users } from '@/db/schema/people';
 import { logAdmin } from '@/server/admin-log/write';
 import { type Actor, authorise, can, isPerson } from '@/server/auth/actor';
 import { issueBundles, lockDevices } from '@/server/bundles/issue';
 import { publish } from '@/server/bus/bus';
 import { endExceptions } from '@/server/exceptions/end';
+import { lockPeople } from '@/server/people/access';
+import { findActivePerson } from '@/server/people/read';
 import { emailSchema } from '@/server/people/schemas';
 import { visibleTo } from './conditions';
 import { teamIdOf } from './teams';
 
-type Device = typeof devices.$inferSelect;
+export type Device = typeof devices.$inferSelect;
 
 export const deviceChangeSchema = z.strictObject({
   /** The address of the person whom the admin vouches for as its owner; null for nobody. */
@@ -36,13 +38,15 @@ async function lockActiveDevice(tx: Tx, actor: Actor, id: string): Promise<Devic
   return device;
 }
 
-export async function findActivePerson(tx: Db, email: string): Promise<string> {
-  const [person] = await tx
-    .select({ id: users.id })
-    .from(users)
-    .where(and(eq(users.email, email), isNull(users.offboardedAt)));
-  if (!person) throw new HandrailError('invalid', `Nobody here has the address ${email}. Invite them first.`);
-  return person.id;
+/** What an admin can set, in the words that they would search the admin log for. */
+async function assignmentOf(tx: Tx, id: string): Promise<object | undefined> {
+  const [assignment] = await tx
+    .select({ owner: users.email, team: teams.slug, machineId: devices.machineId, clone: devices.clone })
+    .from(devices)
+    .leftJoin(users, eq(users.id, devices.ownerId))
+    .leftJoin(teams, eq(teams.id, devices.teamId))
+    .where(eq(devices.id, id));
+  return assignment;
 }
 
 export async function changeDevice(
@@ -52,21 +56,21 @@ export async function changeDevice(
 ): Promise<void> {
   authorise(actor, 'devices:manage');
   await db().transaction(async (tx) => {
+    // Or a person who is being offboarded could be left with a device.
+    await lockPeople(tx);
     const device = await lockActiveDevice(tx, actor, id);
-    const before = { ownerId: device.ownerId, teamId: device.teamId, machineId: device.machineId, clone: device.clone };
-    const after = {
-      ownerId: owner === undefined ? before.ownerId : owner && (await findActivePerson(tx, owner)),
-      teamId: team === undefined ? before.teamId : team && (await teamIdOf(tx, team)),
-      machineId: (clone === 'accept' && before.clone?.machineId) || before.machineId,
-      clone: clone ? null : before.clone,
-    };
-    await tx.update(devices).set(after).where(eq(devices.id, id));
-    await logAdmin(tx, actor, {
-      action: 'device.change',
-      target: device.hostname,
-      before,
-      after: { ...after, owner, team },
-    });
+    const before = await assignmentOf(tx, id);
+    await tx
+      .update(devices)
+      .set({
+        ownerId: owner && (await findActivePerson(tx, owner)),
+        teamId: team && (await teamIdOf(tx, team)),
+        machineId: (clone === 'accept' && device.clone?.machineId) || device.machineId,
+        clone: clone && null,
+      })
+      .where(eq(devices.id, id));
+    const after = await assignmentOf(tx, id);
+    await logAdmin(tx, actor, { action: 'device.change', target: device.hostname, before, after });
   });
   await publish('bundles-changed', { deviceIds: [id] });
 }
@@ -82,27 +86,32 @@ export async function revokeDevice(actor: Actor, id: string, reason: string): Pr
   await publish('bundles-changed', { deviceIds: [id] });
 }
 
-/** Ends their credentials and exceptions, and signs each one's last bundle. Publish `bundles-changed` afterwards. */
-export async function revokeDevices(tx: Tx, actor: Actor, ids: string[], reason: string): Promise<void> {
+/** Ends their credentials and exceptions, and returns the ids of those that had not ended already. */
+export async function endDevices(tx: Tx, actor: Actor, ids: string[], reason: string): Promise<string[]> {
   await lockDevices(tx, ids);
-  const revoked = await tx
+  const ended = await tx
     .update(devices)
     .set({ revokedAt: new Date(), revokedReason: reason })
     .where(and(inArray(devices.id, ids), isNull(devices.revokedAt)))
     .returning({ id: devices.id, hostname: devices.hostname });
-  const revokedIds = revoked.map((device) => device.id);
-  await endExceptions(tx, actor, inArray(exceptions.deviceId, revokedIds));
-  for (const issued of await issueBundles(tx, revokedIds)) {
+  const endedIds = ended.map((device) => device.id);
+  await endExceptions(tx, actor, inArray(exceptions.deviceId, endedIds));
+  await logAdmin(
+    tx,
+    actor,
+    ...ended.map(({ id, hostname }) => ({ action: 'device.revoke', target: hostname, after: { id, reason } })),
+  );
+  return endedIds;
+}
+
+/** Ends them, and signs each one's last bundle, which has no exceptions. Publish `bundles-changed` afterwards. */
+export async function revokeDevices(tx: Tx, actor: Actor, ids: string[], reason: string): Promise<void> {
+  for (const issued of await issueBundles(tx, await endDevices(tx, actor, ids, reason))) {
     await tx
       .update(devices)
       .set({ finalDelivery: await issued.sign() })
       .where(eq(devices.id, issued.deviceId));
   }
-  await logAdmin(
-    tx,
-    actor,
-    ...revoked.map(({ id, hostname }) => ({ action: 'device.revoke', target: hostname, after: { id, reason } })),
-  );
 }
 
 /** A device that only claims the person counts too: a claim can cost a device its access, but never win it any. */

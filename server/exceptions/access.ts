@@ -13,6 +13,17 @@ export function isOwn({ userId }: PersonActor): SQL<boolean> {
     ), false)`;
 }
 
+/** It is for a device that only claims to be the actor's. The claim wins them no sight of it, but bars them from deciding. */
+function isClaimed({ email }: PersonActor): SQL<boolean> {
+  return sql`exists (
+    select from devices where devices.id in (exceptions.device_id, exceptions.origin_device_id)
+      and devices.owner_id is null and devices.claimed_owner = ${email})`;
+}
+
+export function hasStake(actor: PersonActor): SQL<boolean> {
+  return sql`(${isOwn(actor)} or ${isClaimed(actor)})`;
+}
+
 /** A team's approver answers for that team's devices and people, never for an exception that covers everyone. */
 function isApprover(actor: PersonActor): SQL<boolean> {
   if (can(actor, 'exceptions:approve')) return sql`true`;
@@ -31,7 +42,7 @@ export function maySee(actor: PersonActor): SQL<boolean> {
 }
 
 export function mayDecide(actor: PersonActor): SQL<boolean> {
-  return sql`(${isPending} and ${isApprover(actor)} and not ${isOwn(actor)})`;
+  return sql`(${isPending} and ${isApprover(actor)} and not ${hasStake(actor)})`;
 }
 
 /** Whoever asked may withdraw a request or give a grant back, and any approver may revoke a grant. */

@@ -1,13 +1,15 @@
 import { and, eq } from 'drizzle-orm';
 import * as z from 'zod';
 import { DAY_MS } from '@/core/audit/time-range';
+import { repoOf } from '@/core/effects/address';
 import { HandrailError } from '@/core/errors';
 import { type ExceptionView, MAX_EMERGENCY_HOURS, MAX_EXCEPTION_DAYS } from '@/core/fleet/exceptions';
 import { type Db, db } from '@/db/client';
 import { devices } from '@/db/schema/devices';
 import { exceptions } from '@/db/schema/exceptions';
 import { authorise, type PersonActor } from '@/server/auth/actor';
-import { findActivePerson } from '@/server/devices/manage';
+import type { Device } from '@/server/devices/manage';
+import { findActivePerson } from '@/server/people/read';
 import { emailSchema } from '@/server/people/schemas';
 import { reviewRequired } from '@/server/policy/read';
 import { isOwn, isPending } from './access';
@@ -25,6 +27,14 @@ export const minutesSchema = z
   .min(1)
   .max(MAX_EXCEPTION_DAYS * 1440, `must be at most ${MAX_EXCEPTION_DAYS} days`);
 const ruleIdSchema = z.string().trim().min(1).max(200);
+/** A clone address becomes the name that devices know the repository by. */
+const repoSchema = z
+  .string()
+  .trim()
+  .overwrite((repo) => repoOf(repo) ?? repo)
+  .min(1)
+  .max(512)
+  .refine((repo) => !repo.includes('*'), 'must be one repository, not a pattern');
 
 export const grantSchema = z
   .strictObject({
@@ -33,7 +43,7 @@ export const grantSchema = z
     deviceId: z.uuid().optional(),
     /** An address. It covers every device that is verifiably that person's. */
     person: emailSchema.optional(),
-    repo: z.string().trim().min(1).max(512).optional(),
+    repo: repoSchema.optional(),
     reason: reasonSchema,
     expiresAt: z.union([z.iso.datetime({ offset: true, error: NOT_A_TIME }), z.int().max(8.64e15)], NOT_A_TIME),
   })
@@ -62,8 +72,11 @@ export async function createException(actor: PersonActor, draft: Draft, atOnce: 
   authorise(actor, atOnce ? 'exceptions:approve' : 'exceptions:request');
   const view = await db().transaction(async (tx) => {
     await requireExceptable(tx, draft.ruleIds);
-    const owner = draft.originDeviceId && (await requireActiveDevice(tx, draft.originDeviceId)).ownerId;
-    const forSelf = [owner, draft.userId].includes(actor.userId);
+    const device = draft.originDeviceId ? await requireActiveDevice(tx, draft.originDeviceId) : undefined;
+    if (device && draft.userId && device.ownerId !== draft.userId) {
+      throw new HandrailError('invalid', `That person is not the verified owner of ${device.hostname}.`);
+    }
+    const forSelf = draft.userId === actor.userId || (device && mayBelongTo(device, actor));
     const granted = draft.kind === 'emergency' || (atOnce && !forSelf && !(await reviewRequired(tx)));
     if (!granted) await requireRoom(tx, actor);
 
@@ -86,7 +99,12 @@ export async function createException(actor: PersonActor, draft: Draft, atOnce: 
   return view;
 }
 
-export async function requireActiveDevice(from: Db, id: string): Promise<typeof devices.$inferSelect> {
+/** Verified or only claimed: either way this person must not grant it an exception alone. */
+export function mayBelongTo({ ownerId, claimedOwner }: Device, actor: PersonActor): boolean {
+  return ownerId ? ownerId === actor.userId : claimedOwner === actor.email;
+}
+
+async function requireActiveDevice(from: Db, id: string): Promise<Device> {
   const [device] = await from.select().from(devices).where(eq(devices.id, id));
   if (!device) throw new HandrailError('invalid', `There is no device ${id}.`);
   if (device.revokedAt) throw new HandrailError('invalid', `${device.hostname} was revoked, and gets no exceptions.`);

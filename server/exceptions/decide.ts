@@ -5,7 +5,7 @@ import type { ExceptionView } from '@/core/fleet/exceptions';
 import { db, type Tx } from '@/db/client';
 import { exceptions } from '@/db/schema/exceptions';
 import type { PersonActor } from '@/server/auth/actor';
-import { isOwn } from './access';
+import { hasStake } from './access';
 import { minutesFromNow, minutesSchema } from './create';
 import { endExceptions } from './end';
 import { findException } from './read';
@@ -29,7 +29,7 @@ async function requireDecider(tx: Tx, actor: PersonActor, request: ExceptionView
     throw new HandrailError('conflict', `This request no longer waits for a decision: it is ${request.state}.`);
   }
   if (!request.mayDecide) {
-    const own = await tx.$count(exceptions, and(eq(exceptions.id, request.id), isOwn(actor)));
+    const own = await tx.$count(exceptions, and(eq(exceptions.id, request.id), hasStake(actor)));
     throw new HandrailError(
       'forbidden',
       own ? 'Nobody decides their own request.' : 'You may not decide this request.',

@@ -156,12 +156,14 @@ export async function getExceptionDetail(actor: PersonActor, id: string): Promis
   const [facts] = await db()
     .select({
       own: isOwn(actor),
+      originDeviceId: exceptions.originDeviceId,
       delivered: sql<boolean | null>`(
         select bundle_issued_at >= exceptions.decided_at and coalesce(applied_serial >= bundle_serial, false)
         from devices where id = coalesce(exceptions.device_id, exceptions.origin_device_id))`,
     })
     .from(exceptions)
     .where(eq(exceptions.id, id));
+  const event = view.eventId ? await findEvent(SYSTEM, view.eventId) : undefined;
   return {
     ...view,
     rules: view.ruleIds.map(
@@ -169,6 +171,7 @@ export async function getExceptionDetail(actor: PersonActor, id: string): Promis
     ),
     own: facts?.own ?? false,
     delivered: facts?.delivered ?? undefined,
-    event: view.eventId ? await findEvent(SYSTEM, view.eventId) : undefined,
+    // Devices choose event ids, so the same id may name another device's event, which is not the actor's to see.
+    event: event?.deviceId === facts?.originDeviceId ? event : undefined,
   };
 }

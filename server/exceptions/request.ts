@@ -11,7 +11,7 @@ import { authorise, can, type PersonActor } from '@/server/auth/actor';
 import { getEvent } from '@/server/events/get-event';
 import { reviewRequired } from '@/server/policy/read';
 import { isPending } from './access';
-import { createException, minutesSchema, reasonSchema } from './create';
+import { createException, mayBelongTo, minutesSchema, reasonSchema } from './create';
 import { selectExceptions } from './read';
 import { type Exceptable, exceptableRules, findRule, refusalFor } from './rules';
 
@@ -67,7 +67,7 @@ export async function requestOptions(actor: PersonActor, eventId: string): Promi
     },
     verified: userId !== null,
     own,
-    mayGrant: can(actor, 'exceptions:approve') && !own && !(await reviewRequired()),
+    mayGrant: can(actor, 'exceptions:approve') && !(device && mayBelongTo(device, actor)) && !(await reviewRequired()),
   };
 }
 

@@ -1,4 +1,4 @@
-import { and, eq, isNull, lt, lte, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, lt, lte, or, type SQL, sql } from 'drizzle-orm';
 import { db } from '@/db/client';
 import { jobRuns } from '@/db/schema/jobs';
 import { subscribe } from '../bus/bus';
@@ -14,34 +14,43 @@ const LONGEST_WAIT_MS = 60_000;
 /** The database's clock decides, since replicas' clocks may differ. */
 const fromNow = (ms: number): SQL => sql`now() + ${ms}::float8 * interval '1 millisecond'`;
 
-async function claim(job: Job, wanted: boolean): Promise<boolean> {
+/** Each claim sets a new due time, which therefore names that turn. */
+const turnId = sql<string>`${jobRuns.dueAt}::text`;
+
+/** Returns the turn's id, unless the job is running elsewhere or not yet due. */
+async function claim(job: Job, wanted: boolean): Promise<string | undefined> {
   // A little early, or a timer that fires on the dot would find the job not yet due and skip a turn.
   const turn = { dueAt: fromNow(job.everyMs * 0.95), leasedUntil: fromNow(LEASE_MS) };
   const free = or(isNull(jobRuns.leasedUntil), lt(jobRuns.leasedUntil, sql`now()`));
   const due = or(lte(jobRuns.dueAt, sql`now()`), lt(jobRuns.leasedUntil, sql`now()`));
-  const claimed = await db()
+  const [claimed] = await db()
     .insert(jobRuns)
     .values({ name: job.name, ...turn })
     .onConflictDoUpdate({ target: jobRuns.name, set: turn, setWhere: wanted ? free : and(free, due) })
-    .returning({ name: jobRuns.name });
-  return claimed.length > 0;
+    .returning({ turnId });
+  return claimed?.turnId;
 }
 
-async function setLease(job: Job, leasedUntil: SQL | null): Promise<void> {
-  await db().update(jobRuns).set({ leasedUntil }).where(eq(jobRuns.name, job.name));
+/** Only while the turn is still held: a replica that stalled past its lease must not touch its successor's. */
+async function setLease(job: Job, turn: string, leasedUntil: SQL | null): Promise<void> {
+  const held = and(eq(jobRuns.name, job.name), eq(turnId, turn), isNotNull(jobRuns.leasedUntil));
+  await db().update(jobRuns).set({ leasedUntil }).where(held);
 }
 
 async function takeTurn(job: Job, wanted: boolean, signal: AbortSignal): Promise<void> {
-  if (!(await claim(job, wanted))) return;
+  const turn = await claim(job, wanted);
+  if (!turn) return;
   const renewal = setInterval(() => {
-    setLease(job, fromNow(LEASE_MS)).catch((err: unknown) => log().warn({ err, job: job.name }, 'lease not renewed'));
+    setLease(job, turn, fromNow(LEASE_MS)).catch((err: unknown) =>
+      log().warn({ err, job: job.name }, 'lease not renewed'),
+    );
   }, LEASE_MS / 3);
   try {
     await job.run(signal);
     jobOutcomes.inc({ job: job.name, outcome: 'ok' });
   } finally {
     clearInterval(renewal);
-    await setLease(job, null);
+    await setLease(job, turn, null);
   }
 }
 

@@ -37,6 +37,12 @@ export async function changeKeys(actor: Actor, request: KeyChangeRequest): Promi
     const signed = await signWithHeldRoots(tx, proposal);
     const signers = missingSigners(signed);
     if (signers.length > 0) {
+      await logAdmin(tx, actor, {
+        action: 'keys.prepare',
+        target: `key list ${proposal.list.version}`,
+        before: summary(current),
+        after: summary(proposal.list),
+      });
       // The server's own signature is left out: with it, a change that was abandoned could still reach devices.
       return { status: 'needs-signature', proposal, signers };
     }

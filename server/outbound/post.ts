@@ -43,5 +43,7 @@ export async function postJson(url: string, body: string, headers: Record<string
   });
   const retryAfter = String(answer.headers['retry-after'] ?? 0);
   const retryAfterMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return { status: answer.statusCode, text: await answer.body.text(), retryAfterMs: Math.max(0, retryAfterMs || 0) };
+  // The status is the verdict. A body that is too long or breaks off must not have an accepted message sent again.
+  const text = await answer.body.text().catch(() => '');
+  return { status: answer.statusCode, text, retryAfterMs: Math.max(0, retryAfterMs || 0) };
 }

@@ -1,12 +1,14 @@
-import { and, eq, exists, gt, isNotNull, isNull, ne, or, sql } from 'drizzle-orm';
+import { and, arrayContains, eq, exists, gt, isNotNull, isNull, ne, or, type SQL, sql } from 'drizzle-orm';
+import { PERMISSIONS } from '@/core/access';
 import { HandrailError } from '@/core/errors';
 import type { Db } from '@/db/client';
 import { users } from '@/db/schema/people';
 import { apiTokens } from '@/db/schema/sign-in';
 import { logAdmin } from '../admin-log/write';
 import { type Actor, authorise } from '../auth/actor';
-import { cancelLinks } from '../auth/links';
+import { cancelLinks, cancelLinksMadeBy } from '../auth/links';
 import { endSessions } from '../auth/sessions';
+import { loadSignInSettings, signsInThrough } from '../auth/settings';
 
 export type User = typeof users.$inferSelect;
 
@@ -23,15 +25,25 @@ export async function userToChange(tx: Db, id: string): Promise<User> {
   return user;
 }
 
-/** An admin who was invited and has no way in yet does not count as another. */
-export async function isLastAdmin(tx: Db, user: User): Promise<boolean> {
-  if (user.role !== 'admin' || user.offboardedAt) return false;
-  const liveToken = tx
+/** For a query on `users`: they can sign in as the settings stand, or hold a token that can make another admin. */
+async function hasWayIn(tx: Db): Promise<SQL | undefined> {
+  const { passwordsEnabled, oidc } = await loadSignInSettings(tx);
+  const live = and(isNull(apiTokens.revokedAt), gt(apiTokens.expiresAt, sql`now()`));
+  const fullToken = tx
     .select({ id: apiTokens.id })
     .from(apiTokens)
-    .where(and(eq(apiTokens.userId, users.id), isNull(apiTokens.revokedAt), gt(apiTokens.expiresAt, sql`now()`)));
-  const hasWayIn = or(isNotNull(users.passwordHash), isNotNull(users.oidcSubject), exists(liveToken));
-  const others = and(eq(users.role, 'admin'), isNull(users.offboardedAt), ne(users.id, user.id), hasWayIn);
+    .where(and(eq(apiTokens.userId, users.id), live, arrayContains(apiTokens.scopes, PERMISSIONS)));
+  return or(
+    exists(fullToken),
+    passwordsEnabled ? isNotNull(users.passwordHash) : undefined,
+    oidc ? signsInThrough(oidc) : undefined,
+  );
+}
+
+/** An admin with no way in, such as one who was only invited, does not count as another. */
+export async function isLastAdmin(tx: Db, user: User): Promise<boolean> {
+  if (user.role !== 'admin' || user.offboardedAt) return false;
+  const others = and(eq(users.role, 'admin'), isNull(users.offboardedAt), ne(users.id, user.id), await hasWayIn(tx));
   return (await tx.select({ id: users.id }).from(users).where(others).limit(1)).length === 0;
 }
 
@@ -53,6 +65,7 @@ export async function endAccess(tx: Db, actor: Actor, userId: string): Promise<U
   await tx.update(users).set({ offboardedAt: now, passwordHash: null }).where(eq(users.id, userId));
   await endSessions(tx, userId);
   await cancelLinks(tx, [userId]);
+  await cancelLinksMadeBy(tx, userId);
   const revoked = await tx
     .update(apiTokens)
     .set({ revokedAt: now })

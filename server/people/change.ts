@@ -2,16 +2,16 @@ import { eq } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { db, type Tx } from '@/db/client';
-import { organisation, users } from '@/db/schema/people';
+import { users } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
-import { type Actor, authorise, isPerson, type PersonActor } from '../auth/actor';
-import { createLinks } from '../auth/links';
+import { type Actor, authorise, isPerson, type PersonActor, requireEveryPermission } from '../auth/actor';
+import { cancelLinksMadeBy, createLinks } from '../auth/links';
 import { endSessions } from '../auth/sessions';
 import { publish } from '../bus/bus';
 import { setTeamsOf, teamSlugsOf } from '../teams/members';
 import { teamIdsBySlug } from '../teams/read';
 import { requireAnotherAdmin, userToChange } from './access';
-import { getOrganisation } from './organisation';
+import { setOrganisationName } from './organisation';
 import { nameSchema, roleSchema, slugSchema } from './schemas';
 
 export const personChangeSchema = z.strictObject({
@@ -25,7 +25,11 @@ async function applyChange(actor: Actor, id: string, change: PersonChange): Prom
   await db().transaction(async (tx) => {
     const user = await userToChange(tx, id);
     const { name = user.name, role = user.role } = change;
-    if (role !== 'admin') await requireAnotherAdmin(tx, user);
+    if (role !== user.role && role !== 'developer') requireEveryPermission(actor, `give the ${role} role`);
+    if (user.role === 'admin' && role !== 'admin') {
+      await requireAnotherAdmin(tx, user);
+      await cancelLinksMadeBy(tx, id);
+    }
     const before = { name: user.name, role: user.role, teams: await teamSlugsOf(tx, id) };
     await tx.update(users).set({ name, role }).where(eq(users.id, id));
     if (change.teams) await setTeamsOf(tx, id, [...(await teamIdsBySlug(tx, change.teams)).values()]);
@@ -45,8 +49,9 @@ export async function renameSelf(actor: PersonActor, name: string): Promise<void
   await applyChange(actor, actor.userId, { name });
 }
 
-async function linkFor(tx: Tx, purpose: 'invitation' | 'reset', id: string): Promise<{ link: string }> {
-  return { link: (await createLinks(tx, purpose, [id])).get(id) ?? '' };
+async function linkFor(tx: Tx, actor: Actor, purpose: 'invitation' | 'reset', id: string): Promise<{ link: string }> {
+  requireEveryPermission(actor, "get a link into someone's account");
+  return { link: (await createLinks(tx, actor, purpose, [id])).get(id) ?? '' };
 }
 
 /** Ends the person's sessions, forgets their password and provider id, and returns a link to choose a new password. */
@@ -62,7 +67,7 @@ export async function resetSignIn(actor: Actor, id: string): Promise<{ link: str
     await tx.update(users).set({ passwordHash: null, oidcSubject: null }).where(eq(users.id, id));
     await endSessions(tx, id);
     await logAdmin(tx, actor, { action: 'person.reset-sign-in', target: user.email });
-    return linkFor(tx, user.lastSignInAt ? 'reset' : 'invitation', id);
+    return linkFor(tx, actor, user.lastSignInAt ? 'reset' : 'invitation', id);
   });
 }
 
@@ -78,16 +83,12 @@ export async function reinstatePerson(actor: Actor, id: string): Promise<{ link:
       { status: 'active', role },
     ];
     await logAdmin(tx, actor, { action: 'person.reinstate', target: email, before, after });
-    return linkFor(tx, 'invitation', id);
+    return linkFor(tx, actor, 'invitation', id);
   });
 }
 
 export async function renameOrganisation(actor: Actor, name: string): Promise<void> {
   authorise(actor, 'settings:manage');
-  await db().transaction(async (tx) => {
-    const before = { name: (await getOrganisation(tx)).name };
-    await tx.update(organisation).set({ name });
-    await logAdmin(tx, actor, { action: 'organisation.rename', target: name, before, after: { name } });
-  });
+  await db().transaction((tx) => setOrganisationName(tx, actor, name));
   await publish('bundles-changed', {});
 }

@@ -1,11 +1,15 @@
+import { and, eq, gt, inArray, notExists, sql } from 'drizzle-orm';
 import * as z from 'zod';
-import { db } from '@/db/client';
+import { db, type Tx } from '@/db/client';
 import { teamMembers, users } from '@/db/schema/people';
+import { accountLinks } from '@/db/schema/sign-in';
 import { logAdmin } from '../admin-log/write';
-import { type Actor, authorise } from '../auth/actor';
+import { type Actor, authorise, hasEveryPermission, requireEveryPermission } from '../auth/actor';
 import { createLinks } from '../auth/links';
 import { teamIdsBySlug } from '../teams/read';
+import { lockPeople, type User } from './access';
 import { parseAddressList } from './address-list';
+import { personStatus } from './read';
 import { defaultName, roleSchema, slugSchema } from './schemas';
 
 /** Keeps a statement under Postgres's 65,535 parameters. */
@@ -21,9 +25,51 @@ export const invitationsSchema = z.strictObject({
 
 export const invitedSchema = z.object({
   invited: z.array(z.object({ id: z.uuid(), email: z.string(), link: z.string() })),
-  existing: z.array(z.string()).describe('Addresses that already have an account, and were left as they are.'),
+  existing: z
+    .array(z.string())
+    .describe('Addresses that already have an account or a working link, and were left alone.'),
 });
 export type Invited = z.infer<typeof invitedSchema>;
+
+type Invitee = Pick<User, 'id' | 'email' | 'name' | 'role'> & { teams: string[] };
+
+/** Returns those who had no account. */
+async function addPeople(tx: Tx, actor: Actor, people: Invitee[]): Promise<Invitee[]> {
+  const teamIds = await teamIdsBySlug(
+    tx,
+    people.flatMap(({ teams }) => teams),
+  );
+  const created = await tx.insert(users).values(people).onConflictDoNothing().returning({ id: users.id });
+  const createdIds = new Set(created.map(({ id }) => id));
+  const added = people.filter(({ id }) => createdIds.has(id));
+  if (added.some(({ role }) => role !== 'developer')) requireEveryPermission(actor, 'invite anyone but developers');
+
+  const memberships = added.flatMap(({ id, teams }) =>
+    teams.map((slug) => ({ userId: id, teamId: teamIds.get(slug) ?? '' })),
+  );
+  while (memberships.length > 0) await tx.insert(teamMembers).values(memberships.splice(0, MEMBERSHIPS_PER_INSERT));
+  await logAdmin(
+    tx,
+    actor,
+    ...added.map(({ id: _, email, ...after }) => ({ action: 'person.invite', target: email, after })),
+  );
+  return added;
+}
+
+/** People on the list whose invitation ended before they used it. Their role and teams stay as they are. */
+async function inviteAgain(tx: Tx, actor: Actor, emails: string[]): Promise<Pick<User, 'id' | 'email'>[]> {
+  if (!hasEveryPermission(actor)) return [];
+  const workingLink = tx
+    .select({ userId: accountLinks.userId })
+    .from(accountLinks)
+    .where(and(eq(accountLinks.userId, users.id), gt(accountLinks.expiresAt, sql`now()`)));
+  const lapsed = await tx
+    .select({ id: users.id, email: users.email })
+    .from(users)
+    .where(and(inArray(users.email, emails), eq(personStatus, 'invited'), notExists(workingLink)));
+  await logAdmin(tx, actor, ...lapsed.map(({ email }) => ({ action: 'person.invite-again', target: email })));
+  return lapsed;
+}
 
 export async function invitePeople(actor: Actor, input: z.infer<typeof invitationsSchema>): Promise<Invited> {
   authorise(actor, 'people:manage');
@@ -34,36 +80,22 @@ export async function invitePeople(actor: Actor, input: z.infer<typeof invitatio
     role: role ?? input.role,
     teams: [...new Set([...teams, ...input.teams])],
   }));
+  const emails = people.map(({ email }) => email);
 
   return db().transaction(async (tx) => {
-    const teamIds = await teamIdsBySlug(
-      tx,
-      people.flatMap(({ teams }) => teams),
-    );
-    const created = await tx.insert(users).values(people).onConflictDoNothing().returning({ id: users.id });
+    await lockPeople(tx);
+    const lapsed = await inviteAgain(tx, actor, emails);
+    const invited = [...(await addPeople(tx, actor, people)), ...lapsed];
     const links = await createLinks(
       tx,
-      'invitation',
-      created.map(({ id }) => id),
-    );
-    const added = people.filter(({ id }) => links.has(id));
-
-    const memberships = added.flatMap(({ id, teams }) =>
-      teams.map((slug) => ({ userId: id, teamId: teamIds.get(slug) ?? '' })),
-    );
-    while (memberships.length > 0) await tx.insert(teamMembers).values(memberships.splice(0, MEMBERSHIPS_PER_INSERT));
-    await logAdmin(
-      tx,
       actor,
-      ...added.map(({ email, name, role, teams }) => ({
-        action: 'person.invite',
-        target: email,
-        after: { name, role, teams },
-      })),
+      'invitation',
+      invited.map(({ id }) => id),
     );
+    const linked = new Set(invited.map(({ email }) => email));
     return {
-      invited: added.map(({ id, email }) => ({ id, email, link: links.get(id) ?? '' })),
-      existing: people.filter(({ id }) => !links.has(id)).map(({ email }) => email),
+      invited: invited.map(({ id, email }) => ({ id, email, link: links.get(id) ?? '' })),
+      existing: emails.filter((email) => !linked.has(email)),
     };
   });
 }

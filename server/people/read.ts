@@ -1,7 +1,7 @@
-import { and, asc, eq, gt, ilike, or, type SQL, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, ilike, isNull, or, type SQL, sql } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
-import { db } from '@/db/client';
+import { type Db, db } from '@/db/client';
 import { containsPattern } from '@/db/like';
 import { pageOf } from '@/db/rows';
 import { users } from '@/db/schema/people';
@@ -32,7 +32,7 @@ export const peopleQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
 });
 
-const status = sql<Person['status']>`case
+export const personStatus = sql<Person['status']>`case
   when ${users.offboardedAt} is not null then 'offboarded'
   when ${users.lastSignInAt} is null and ${users.passwordHash} is null then 'invited'
   else 'active' end`;
@@ -45,7 +45,7 @@ function selectPeople(where: SQL | undefined, limit: number): Promise<Person[]> 
   const hasPassword = sql<boolean>`${users.passwordHash} is not null`;
   const hasSso = sql<boolean>`${users.oidcSubject} is not null`;
   return db()
-    .select({ id, email, name, role, teams: teamSlugs, status, hasPassword, hasSso, lastSignInAt })
+    .select({ id, email, name, role, teams: teamSlugs, status: personStatus, hasPassword, hasSso, lastSignInAt })
     .from(users)
     .where(where)
     .orderBy(asc(email))
@@ -61,7 +61,7 @@ export async function listPeople(
   const filter = and(
     query.q ? or(ilike(users.email, pattern), ilike(users.name, pattern)) : undefined,
     query.role && eq(users.role, query.role),
-    query.status && eq(status, query.status),
+    query.status && eq(personStatus, query.status),
     query.team ? sql`${query.team} = any(${teamSlugs})` : undefined,
   );
   const rows = await selectPeople(
@@ -70,6 +70,16 @@ export async function listPeople(
   );
   const [people, nextCursor] = pageOf(rows, query.limit, ({ email }) => email);
   return { people, total: await db().$count(users, filter), nextCursor };
+}
+
+/** Returns the id. */
+export async function findActivePerson(tx: Db, email: string): Promise<string> {
+  const [person] = await tx
+    .select({ id: users.id })
+    .from(users)
+    .where(and(eq(users.email, email), isNull(users.offboardedAt)));
+  if (!person) throw new HandrailError('invalid', `Nobody here has the address ${email}. Invite them first.`);
+  return person.id;
 }
 
 export async function getPerson(actor: Actor, id: string): Promise<Person> {

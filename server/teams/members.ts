@@ -34,6 +34,7 @@ export async function setMembership(
   after: { approver: boolean } | null,
 ): Promise<void> {
   authorise(actor, 'people:manage');
+  if (after?.approver) authorise(actor, 'exceptions:approve');
   const userId = await db().transaction(async (tx) => {
     const team = await requireTeam(tx, slug);
     const [user] = await tx.select().from(users).where(eq(users.email, email)).for('no key update');

@@ -216,6 +216,17 @@ describe('the fleet', () => {
     expect((await person.api.post(`/devices/${own.id}/revoke`)).status).toBe(204);
   });
 
+  test('a token scoped only to managing devices can assign and revoke one', async () => {
+    const admin = await server.person('admin');
+    const { token } = (await admin.browser.post('/tokens', { name: 'mdm', scopes: ['devices:manage'] })).body;
+    const device = await enrollDevice(server);
+    expect((await server.as(token).patch(`/devices/${device.id}`, { owner: admin.email })).status).toBe(204);
+    expect((await server.as(token).post(`/devices/${device.id}/revoke`)).status).toBe(204);
+    expect((await server.api.get(`/admin-log?action=device.change&q=${admin.email}`)).body.entries).toMatchObject([
+      { before: { owner: null }, after: { owner: admin.email } },
+    ]);
+  });
+
   test('lists people with no verified device', async () => {
     const [covered, claimed] = [await server.person('developer'), await server.person('developer')];
     await SimulatedDevice.login(server.url, covered.browser);
@@ -244,6 +255,8 @@ describe('the fleet', () => {
     for (const device of [job, laptop]) await age(device, { lastSeenAt: hoursAgo(13) });
     await fleetTidyJob.run(AbortSignal.timeout(60_000));
     expect([(await job.checkIn()).status, (await laptop.checkIn()).status]).toEqual([401, 200]);
+    const { entries } = (await server.api.get(`/admin-log?action=device.revoke&q=${job.id}`)).body;
+    expect(entries).toMatchObject([{ actor: 'system', target: job.machine.hostname }]);
   });
 });
 

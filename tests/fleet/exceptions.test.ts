@@ -5,7 +5,7 @@ import { adminLog } from '@/db/schema/admin-log';
 import { exceptions } from '@/db/schema/exceptions';
 import { deliveries } from '@/db/schema/notifications';
 import { policySettings } from '@/db/schema/policy';
-import { countWaiting } from '@/server/exceptions/read';
+import { countWaiting, getExceptionDetail } from '@/server/exceptions/read';
 import type { EventFields } from '../support/events';
 import { type LocalServer, startLocalServer } from '../support/local-server';
 import { denyProgram, enrollDevice, publishRules, SimulatedDevice } from '../support/simulated-device';
@@ -103,6 +103,14 @@ describe('a request', () => {
     expect([(await ask()).status, (await ask()).status]).toEqual([202, 409]);
   });
 
+  test("never shows another device's event that has the same id", async () => {
+    const first = await blocked();
+    const second = await blocked(undefined, { id: first.event.id });
+    const [own, repeated] = [(await first.ask()).body, (await second.ask()).body];
+    expect((await getExceptionDetail(first.person.actor, own.id)).event?.deviceId).toBe(first.device.id);
+    expect((await getExceptionDetail(second.person.actor, repeated.id)).event).toBeUndefined();
+  });
+
   test('is announced and logged without the text of the call', async () => {
     const { ask, person } = await blocked(undefined, { text: 'helm upgrade unannounced' });
     const { id } = (await ask()).body;
@@ -134,6 +142,15 @@ describe('a decision', () => {
     for (const api of [security.api, server.as(device.credential)]) {
       expect((await api.post(`/exceptions/${own.id}/decision`, { approve: true })).status).toBe(403);
     }
+    expect(await grantsOf(device)).toEqual([]);
+  });
+
+  test('is not made by the person whom an unverified device names as its owner', async () => {
+    const device = await enrollDevice(server, { claimedOwner: security.email });
+    expect((await grant({ deviceId: device.id }, security.api)).status).toBe(202);
+    await db().update(policySettings).set({ reviewRequired: true });
+    const { id } = (await grant({ deviceId: device.id })).body;
+    expect((await decide(security, id)).body.error.message).toBe('Nobody decides their own request.');
     expect(await grantsOf(device)).toEqual([]);
   });
 
@@ -200,7 +217,26 @@ describe('a direct grant', () => {
     expect((await decide(security, body.id)).body).toMatchObject({ state: 'active', expiresAt: body.expiresAt });
   });
 
+  test.each([`https://${REPO}.git`, 'git@git.example.com:shop/api.git', REPO])(
+    'takes %s as a repository',
+    async (repo) => {
+      expect((await grant({ repo })).body.repo).toBe(REPO);
+    },
+  );
+
+  test('for a device and someone who does not own it is refused, since it would reach nothing', async () => {
+    const answer = await grant({ deviceId: (await enrollDevice(server)).id, person: security.email });
+    expect(answer.body.error.message).toMatch('not the verified owner');
+  });
+
+  test('can be revoked by the narrowest token that can make it', async () => {
+    const { token } = (await security.browser.post('/tokens', { name: 'bot', scopes: ['exceptions:approve'] })).body;
+    const { id } = (await grant({ repo: REPO }, server.as(token))).body;
+    expect((await server.as(token).post(`/exceptions/${id}/revoke`)).body.state).toBe('revoked');
+  });
+
   test.each([
+    [{ repo: 'git.example.com/shop/*' }, 'not a pattern'],
     [{ ruleId: 'no-nc' }, 'locked'],
     [{ ruleId: 'no-such-rule' }, 'no rule or guard'],
     [{ expiresAt: new Date(0) }, 'in the future'],

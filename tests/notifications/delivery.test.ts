@@ -99,6 +99,14 @@ it('waits as long as it is told, then retries under the same id', async () => {
   expect(await log()).toMatchObject([{ status: 'delivered', attempts: 2, lastError: null }]);
 });
 
+it('counts a 2xx answer as delivered however long its body is', async () => {
+  await addChannel();
+  receiver.script.push({ status: 200, body: 'x'.repeat(200_000) });
+  await notify(db(), request);
+  await turn();
+  expect(await log()).toMatchObject([{ status: 'delivered', attempts: 1 }]);
+});
+
 it('gives up after eight attempts and follows no redirect', async () => {
   await addChannel();
   receiver.script.push(...Array(10).fill({ status: 307, headers: { location: '/elsewhere' } }));

@@ -112,6 +112,32 @@ describe('invitations', () => {
     expect(await describeLink(token)).toBeUndefined();
   });
 
+  test('sending the list again renews only the invitations that have ended, with the role they had', async () => {
+    const [ended, waiting] = [await invite('ended@example.com', 'auditor'), await invite('waiting@example.com')];
+    await db()
+      .update(accountLinks)
+      .set({ expiresAt: new Date(0) })
+      .where(eq(accountLinks.userId, ended.id));
+    const { body } = await server.api.post('/people', { addresses: `${ended.email} ${waiting.email}` });
+    expect(body).toMatchObject({ invited: [{ id: ended.id }], existing: [waiting.email] });
+    const session = await signInWithLink({ token: tokenOf(body.invited[0].link), password: random(8) }, visitor);
+    expect(await identifySession(session)).toMatchObject({ email: ended.email, role: 'auditor' });
+    expect(await describeLink(waiting.token)).toMatchObject({ email: waiting.email });
+  });
+
+  test.each([
+    ['offboarded', (id: string) => server.api.post(`/people/${id}/offboard`)],
+    ['demoted', (id: string) => server.api.patch(`/people/${id}`, { role: 'security' })],
+  ])('the unused links of an admin who is %s stop working', async (how, remove) => {
+    const [admin, colleague] = [await server.person('admin'), await server.person('developer')];
+    const { invited } = (await admin.api.post('/people', { addresses: `${how}@example.com`, role: 'admin' })).body;
+    const { link } = (await admin.api.post(`/people/${colleague.id}/reset`)).body;
+    const others = await invite(`other-${how}@example.com`);
+    await remove(admin.id);
+    const found = await Promise.all([tokenOf(invited[0].link), tokenOf(link), others.token].map(describeLink));
+    expect(found.map(Boolean)).toEqual([false, false, true]);
+  });
+
   test('a setup link is worthless once anyone exists', async () => {
     expect(await describeLink(tokenOf(await createSetupLink()))).toBeUndefined();
   });
@@ -177,6 +203,27 @@ describe('API tokens', () => {
       .set({ expiresAt: new Date(0) })
       .where(eq(apiTokens.id, id));
     expect((await server.as(token).get('/events')).status).toBe(401);
+  });
+
+  test('with narrow scopes provision developers, and cannot come by an account with more rights', async () => {
+    const [admin, colleague] = [await server.person('admin'), await server.person('developer')];
+    const scopes = ['people:manage', 'settings:manage'];
+    const narrow = server.as((await admin.browser.post('/tokens', { name: 'provisioning', scopes })).body.token);
+    await server.team('provisioned');
+    const refused = [
+      await narrow.post('/people', { addresses: 'email,role\nraised@example.com,admin' }),
+      await narrow.patch(`/people/${colleague.id}`, { role: 'security' }),
+      await narrow.post(`/people/${colleague.id}/reset`),
+      await narrow.put(`/teams/provisioned/members/${colleague.email}`, { approver: true }),
+      await narrow.put('/sign-in-settings', { passwordsEnabled: true, oidc: null }),
+    ];
+    expect(refused.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403]);
+    expect((await colleague.browser.get('/me')).body).toMatchObject({ role: 'developer', teams: [] });
+
+    expect((await narrow.post('/people', { addresses: 'raised@example.com' })).body.invited).toHaveLength(1);
+    expect((await narrow.patch(`/people/${colleague.id}`, { teams: ['provisioned'] })).status).toBe(204);
+    expect((await narrow.post(`/people/${colleague.id}/offboard`)).status).toBe(200);
+    expect((await narrow.post(`/people/${colleague.id}/reinstate`)).status).toBe(403);
   });
 
   test('cannot exceed the role or beget others, and only the owner or an admin revokes them', async () => {

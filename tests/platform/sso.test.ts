@@ -117,6 +117,11 @@ test('settings are checked, keep their secret to themselves, and switch password
   const recovered = await signInWithLink({ token: tokenOf(createRecoveryLink(server.admin.email)) }, visitor);
   expect(await identifySession(recovered)).toMatchObject({ role: 'admin' });
 
+  const passwordOnly = { email: 'password-only@example.com', name: 'Admin', role: 'admin', passwordHash: 'x' } as const;
+  await db().insert(users).values(passwordOnly);
+  const { id } = (await server.api.get('/me')).body;
+  expect(await refusal(server.api.patch(`/people/${id}`, { role: 'auditor' }))).toContain('last admin who can sign in');
+
   const shown = [await server.api.get('/sign-in-settings'), await server.api.get('/admin-log?action=sign-in')];
   expect(JSON.stringify(shown)).not.toContain(clientSecret);
 
