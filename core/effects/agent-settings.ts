@@ -32,7 +32,7 @@ const HANDRAIL = new RegExp(
   [
     '/\\.handrail(?:/|$)',
     '^(?:/opt|/library/application support|/[a-z]/program files)/handrail(?:/|$)',
-    '/(?:te?mp|shm)/handrail-(?:\\d+|user|managed)-',
+    '/(?:te?mp|shm)/handrail-(?:(?:\\d+|user|managed)-|$)',
     '/\\.(?:claude/plugins/.*|gemini/extensions)/handrail(?:/|$)',
     '/\\.claude[^/]*/handrail-remove-hooks\\.sh$',
   ].join('|'),

@@ -43,9 +43,11 @@ function interpreter(language: Language, codeFlags: string, others = '', attache
       const code = options.values(codeFlags);
       if (options.has('--version --check') || (language !== 'python' && options.has('-c') && code.length === 0))
         return undefined;
+      // After `--`, PHP takes the words as arguments for the script on its input.
+      const words = language === 'php' && options.dashes === 0 ? ['-', ...operands] : operands;
       const printed =
         code.length === 0
-          ? runFile(language, process, operands)
+          ? runFile(language, process, words)
           : runInline(language, process.machine.reveal(code.join('\n')), process, {
               args: ['-', ...operands],
               stdin: process.stdin,
