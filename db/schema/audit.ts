@@ -143,7 +143,7 @@ export const forwarders = pgTable('forwarders', {
   url: text().notNull(),
   /** They usually hold a token, so they are encrypted and never shown again. */
   sealedHeaders: text().notNull(),
-  /** The cursor: every checkpoint up to this one is delivered, and `part` requests of the next. */
+  /** The cursor: every checkpoint up to this one is delivered, and `part` records of the next. */
   checkpoint: integer().notNull(),
   part: integer().notNull().default(0),
   sent: bigint(safe).notNull().default(0),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { loadConfig } from '../config/load';
 import { generateCompany } from '../demo/company';
+import { connectReceiver } from '../demo/receiver';
 import { runJobs } from '../jobs/runner';
 import { loadPages } from '../startup/pages';
 import { serve } from '../startup/serve';
@@ -24,6 +25,7 @@ async function demo({ port }: { port: string }): Promise<void> {
     HANDRAIL_DATA_DIR: dataDir,
     HANDRAIL_ADMIN_EMAIL: EMAIL,
     HANDRAIL_ADMIN_PASSWORD: password,
+    HANDRAIL_ALLOW_PRIVATE_DESTINATIONS: 'true',
   };
   const config = { ...loadConfig({ ...settings, HANDRAIL_LOG_LEVEL: 'warn' }), demo: true };
 
@@ -31,6 +33,7 @@ async function demo({ port }: { port: string }): Promise<void> {
   const stop = await serve(config, { loadPages: (server) => loadPages(config, { dev: false, server }) });
   stopOnSignal(stop);
   try {
+    await connectReceiver();
     void runJobs([await generateCompany(DAYS)], shutdownSignal());
   } catch (error) {
     if (shutdownSignal().aborted) return;

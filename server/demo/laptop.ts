@@ -1,23 +1,27 @@
 import { randomBytes } from 'node:crypto';
 import { eq } from 'drizzle-orm';
 import { v7 } from 'uuid';
+import type { Call, CallBody } from '@/core/effects/call';
 import { memoryFacts } from '@/core/effects/memory-facts';
-import type { CompiledPolicy } from '@/core/policy/compile';
+import { type CompiledPolicy, compilePolicy } from '@/core/policy/compile';
 import { severityOf } from '@/core/policy/decide';
 import { judge } from '@/core/policy/judge';
-import type { HealthProblem, Machine } from '@/core/protocol/device-api';
+import type { Grant } from '@/core/protocol/bundle';
+import type { CheckIn, HealthProblem, Machine } from '@/core/protocol/device-api';
 import { sha256Hex } from '@/core/protocol/digest';
-import type { AgentId, AuditEvent } from '@/core/protocol/event';
+import type { AgentId, AuditEvent, EventDetail } from '@/core/protocol/event';
 import { redactCall } from '@/core/protocol/redact-call';
 import { db } from '@/db/client';
 import { devices } from '@/db/schema/devices';
+import type { UserActor } from '@/server/auth/actor';
 import { currentBundles } from '@/server/bundles/issue';
 import { checkIn } from '@/server/devices/check-in';
 import { ingest } from '@/server/events/ingest';
 import { originOf } from '@/server/events/origin';
+import { activeGrants } from '@/server/exceptions/grants';
+import { currentPolicy } from '@/server/policy/read';
 import { type EventChain, eventChain } from './event-chain';
 import type { Random } from './random';
-import { nextStory, type Step } from './stories';
 
 const HOME = '/home/dev';
 const BRANCHES = [
@@ -28,36 +32,60 @@ const BRANCHES = [
   'fix/timeouts',
 ];
 
-export interface Enforced {
-  version: number;
-  policy: CompiledPolicy;
+/** Each agent's names for its tools. Codex reads files through its shell. */
+const TOOLS: Record<AgentId, Partial<Record<CallBody['kind'], string>>> = {
+  claude: { shell: 'Bash', read: 'Read', write: 'Write' },
+  codex: { shell: 'Bash', write: 'apply_patch' },
+  gemini: { shell: 'run_shell_command', read: 'read_file', write: 'write_file' },
+  copilot: { shell: 'bash', read: 'view', write: 'create' },
+};
+
+function asCall(step: CallBody, agent: AgentId, cwd: string): Call {
+  const tool = step.kind === 'mcp' ? `mcp__${step.server}__${step.name}` : TOOLS[agent][step.kind];
+  if (!tool && step.kind === 'read') return asCall({ kind: 'shell', command: `cat ${step.paths[0]}` }, agent, cwd);
+  return { ...step, tool: tool ?? step.kind, cwd };
 }
+
+/** The laptops share one compiled policy. */
+let compiled: { version: number; policy: CompiledPolicy } | undefined;
+
+type Place = { session: string; repo: string; branch: string };
 
 export interface LaptopFacts {
   id: string;
+  owner: UserActor;
   machine: Machine;
   team: string;
   repos: string[];
   agent: AgentId;
+  mode: CheckIn['mode'];
   problems: HealthProblem[];
 }
 
 /** A made-up device. Its calls go through the real engine, redaction and upload. */
 export class Laptop {
   private readonly chain: EventChain;
+  private enforced: typeof compiled;
+  private grants: Grant[] = [];
 
   constructor(readonly facts: LaptopFacts) {
     this.chain = eventChain(facts.id);
   }
 
-  async checkIn(policyVersion: number): Promise<void> {
-    const { id, machine, agent, problems } = this.facts;
+  /** Takes the current policy and its own exceptions, and reports that it did. */
+  async sync(): Promise<void> {
+    const { id, owner, machine, agent, mode, problems } = this.facts;
+    const { version: policyVersion, policy } = await currentPolicy();
+    if (compiled?.version !== policyVersion) compiled = { version: policyVersion, policy: compilePolicy(policy) };
+    this.enforced = compiled;
+    const holder = { id, ownerId: owner.userId };
+    this.grants = (await activeGrants(db(), [holder], new Date()))(holder);
     const [bundle] = await currentBundles([id]);
     const applied = bundle && { epoch: bundle.epoch, serial: bundle.serial, policyVersion };
     await checkIn(id, {
       machine,
       applied,
-      mode: 'user',
+      mode,
       agents: [agent],
       problems,
       skipped: [],
@@ -73,50 +101,82 @@ export class Laptop {
       .where(eq(devices.id, this.facts.id));
   }
 
-  /** One agent session of that many stories, which ends at `end`. */
-  async work(random: Random, enforced: Enforced, stories: number, end: number): Promise<void> {
+  /** The next upload shows a gap. */
+  loseEvents(count: number): void {
+    this.chain.head.seq += count;
+  }
+
+  /** As after a home folder is restored from a backup. The next upload shows a fork. */
+  forgetLastEvent(): void {
+    this.chain.head.seq--;
+  }
+
+  refusePolicy(time: number): Promise<void> {
+    const text = 'The cached policy was refused. Its signature does not verify. The last good policy stays in force.';
+    const incident = { kind: 'tamper', verdict: 'log', severity: 'critical' } as const;
+    return this.upload([{ ...this.stamped(time, { text, effects: [] }), ...incident, matches: [] }], time);
+  }
+
+  /** One agent session, which ends at `end`. */
+  work(random: Random, steps: CallBody[], end: number): Promise<void> {
     const place = {
       session: crypto.randomUUID(),
       repo: random.skewed(this.facts.repos),
       branch: random.pick(BRANCHES),
     };
-    const steps = Array.from({ length: stories }, () => nextStory(random)).flat();
-    const gap = 8000 + random.below(90_000);
-    const events = steps.flatMap(
-      (step, index) => this.record(step, enforced, place, end - (steps.length - 1 - index) * gap) ?? [],
+    const gap = 20_000 + random.below(40_000);
+    const timeOf = (index: number): number => end - (steps.length - 1 - index) * gap - random.below(15_000);
+    return this.upload(
+      steps.flatMap((step, index) => this.record(step, place, timeOf(index)) ?? []),
+      end,
     );
-    if (events.length > 0) await ingest(await originOf(this.facts.id), { entries: this.chain.link(events) }, end);
   }
 
-  private record(
-    step: Step,
-    { policy, version }: Enforced,
-    place: { session: string; repo: string; branch: string },
+  private async upload(events: AuditEvent[], now: number): Promise<void> {
+    if (events.length > 0) await ingest(await originOf(this.facts.id), { entries: this.chain.link(events) }, now);
+  }
+
+  private stamped(
     time: number,
-  ): AuditEvent | undefined {
-    const { team, agent, machine } = this.facts;
+    detail: Omit<EventDetail, 'salt'>,
+  ): Pick<AuditEvent, 'id' | 'time' | 'policyVersion' | 'clientVersion' | 'detail'> {
+    return {
+      id: v7({ msecs: time }),
+      time,
+      policyVersion: this.enforced?.version ?? 0,
+      clientVersion: this.facts.machine.clientVersion,
+      detail: { salt: randomBytes(16).toString('hex'), ...detail },
+    };
+  }
+
+  private record(step: CallBody, place: Place, time: number): AuditEvent | undefined {
+    if (!this.enforced) return undefined;
+    const { id, team, agent } = this.facts;
     const project = `${HOME}/code/${place.repo.split('/').at(-1)}`;
-    const call = { ...step, cwd: project };
+    const call = asCall(step, agent, project);
     const facts = memoryFacts({ home: HOME, project, remote: place.repo, branch: place.branch });
-    const { analysis, decision } = judge({ call, facts, policy, context: { teams: [team], now: time, grants: [] } });
+    const fingerprint = (): string => sha256Hex(id + JSON.stringify(call)).slice(0, 32);
+    const context = { teams: [team], now: time, grants: this.grants, fingerprint };
+    const { analysis, decision } = judge({ call, facts, policy: this.enforced.policy, context });
     const [deciding] = decision.matches;
     if (!deciding) return undefined;
     const { text, span, effects, ...where } = redactCall({ call, analysis, decision, home: HOME });
     return {
       ...where,
-      id: v7({ msecs: time }),
-      time,
+      ...this.stamped(time, { text, span, effects }),
       kind: 'call',
       verdict: decision.verdict,
       severity: severityOf(deciding.rule),
-      matches: decision.matches.map(({ rule, outcome }) => ({ ruleId: rule.id, action: rule.action, outcome })),
+      matches: decision.matches.map(({ rule, outcome, grantId }) => ({
+        ruleId: rule.id,
+        action: rule.action,
+        outcome,
+        grantId,
+      })),
       agent,
       session: place.session,
-      tool: step.tool,
-      fingerprint: sha256Hex(this.facts.id + text).slice(0, 32),
-      policyVersion: version,
-      clientVersion: machine.clientVersion,
-      detail: { salt: randomBytes(16).toString('hex'), text, span, effects },
+      tool: call.tool,
+      fingerprint: fingerprint(),
     };
   }
 }

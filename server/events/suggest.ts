@@ -4,6 +4,7 @@ import { db } from '@/db/client';
 import { events } from '@/db/events';
 import { containsPattern } from '@/db/like';
 import { eventCounts } from '@/db/schema/audit';
+import { devices } from '@/db/schema/devices';
 import type { Actor } from '@/server/auth/actor';
 import { FIELD_COLUMNS, type Filter, filterFor, isList } from './filter';
 
@@ -14,11 +15,17 @@ const RECENT_EVENTS = 5000;
 export async function suggestValues(actor: Actor, field: Field, text: string): Promise<string[]> {
   const filter = filterFor(actor, {});
   const pattern = containsPattern(text);
-  const stored = filter.userId === undefined && isFacet(field) ? await amongAll(field, pattern) : [];
+  const stored = filter.userId === undefined ? await amongAll(field, pattern) : [];
   return stored.length > 0 ? stored : amongRecent(filter, field, pattern);
 }
 
 async function amongAll(field: Field, pattern: string): Promise<string[]> {
+  if (field === 'device') {
+    const { hostname } = devices;
+    const named = db().selectDistinct({ hostname }).from(devices).where(ilike(hostname, pattern));
+    return (await named.orderBy(hostname).limit(SUGGESTIONS)).map((row) => row.hostname);
+  }
+  if (!isFacet(field)) return [];
   const { grain, dimension, value, deny, ask, warn, log, pass } = eventCounts;
   const rows = await db()
     .select({ value })

@@ -16,14 +16,26 @@ it('the demo’s company has events that the real engine judged, in a log that v
       'verdict:ask',
       'is:monitored',
       'is:workaround',
+      'is:excepted',
+      '\u202e',
     ]) {
       expect(await count(q), q).toBeGreaterThan(0);
     }
-    expect(await count('!kind:call')).toBe(0);
+    for (const kind of ['gap', 'fork', 'tamper']) expect(await count(`kind:${kind}`), kind).toBe(1);
+    expect(await count('kind:rejected')).toBe(0);
+    expect((await server.api.get('/audit/groups')).body.counts).toMatchObject({
+      real: 2,
+      'false-alarm': 1,
+      resolved: 1,
+    });
+    expect(JSON.stringify((await server.api.get('/exceptions')).body)).toContain('Refunds are failing');
     expect((await server.api.get('/events/export')).body).not.toMatch(/ghp_\w{36}|\/home\/dev/);
     await sealWaiting();
     const { rootKey } = (await server.api.get('/audit/checkpoint')).body;
-    expect(await verifyDatabase([rootKey])).toMatchObject({ problems: 0, checked: { events: await count('') } });
+    expect(await verifyDatabase([rootKey])).toMatchObject({
+      problems: 0,
+      checked: { events: await count(''), 'erased events': 1 },
+    });
   } finally {
     await server.stop();
   }

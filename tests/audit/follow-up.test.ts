@@ -186,6 +186,24 @@ describe('forwarding', () => {
     await turn();
     expect((await status()).rejected - before.rejected).toBe(rejected);
     expect(await turn()).toEqual([]);
+    expect(await notifications()).toHaveLength(before.rejected === 0 ? 1 : 0);
+  });
+
+  it('keeps each request under a megabyte', async () => {
+    await device.record(...Array.from({ length: 150 }, () => ({ text: '漢'.repeat(2000) })));
+    const requests = await turn();
+    expect(eventTexts(requests)).toHaveLength(150);
+    expect(Math.max(...requests.map(({ body }) => Buffer.byteLength(body)))).toBeLessThan(600_000);
+  });
+
+  it('drops nothing for a destination that has never taken a record', async () => {
+    await db().update(forwarders).set({ sent: 0 });
+    await device.record({ text: 'kept' });
+    collector.script.push({ status: 400 });
+    await turn();
+    expect(await notifications()).toMatchObject([{ title: expect.stringContaining('is paused') }]);
+    await server.api.post(`/audit/forwarders/${id}/resume`, {});
+    expect(eventTexts(await turn())).toEqual(['kept']);
   });
 
   it('pauses on a refusal, tells someone, and resumes from its cursor', async () => {

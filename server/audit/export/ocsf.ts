@@ -6,7 +6,20 @@ import { config } from '@/server/config/config';
 const OCSF_VERSION = '1.8.0';
 const OTHER = 99;
 
-const SEVERITY_IDS: Record<Severity, number> = { low: 2, medium: 3, high: 4, critical: 5 };
+const SEVERITIES: Record<Severity | 'none', object> = {
+  none: { severity_id: 1, severity: 'Informational' },
+  low: { severity_id: 2, severity: 'Low' },
+  medium: { severity_id: 3, severity: 'Medium' },
+  high: { severity_id: 4, severity: 'High' },
+  critical: { severity_id: 5, severity: 'Critical' },
+};
+
+const CLASSES = {
+  1001: { class_name: 'File System Activity', category_name: 'System Activity' },
+  1007: { class_name: 'Process Activity', category_name: 'System Activity' },
+  2004: { class_name: 'Detection Finding', category_name: 'Findings' },
+  6003: { class_name: 'API Activity', category_name: 'Application Activity' },
+};
 
 /** The `security_control` profile's action and disposition. */
 const CONTROLS: Record<Verdict, object> = {
@@ -24,9 +37,9 @@ const FILE_ACTIVITIES = new Map([
   ['delete', 4],
 ]);
 
-function classified(classUid: number, activityId: number, fields: object): object {
+function classified(classUid: keyof typeof CLASSES, activityId: number, fields: object): object {
   const ids = { category_uid: Math.floor(classUid / 1000), class_uid: classUid, activity_id: activityId };
-  return { ...ids, type_uid: classUid * 100 + activityId, ...fields };
+  return { ...ids, ...CLASSES[classUid], type_uid: classUid * 100 + activityId, ...fields };
 }
 
 function activityOf(event: StoredEvent): object {
@@ -62,7 +75,8 @@ export function toOcsf(event: StoredEvent): object {
     ...activityOf(event),
     ...CONTROLS[verdict],
     time: Date.parse(event.time),
-    severity_id: verdict === 'pass' ? 1 : SEVERITY_IDS[event.severity],
+    ...SEVERITIES[verdict === 'pass' ? 'none' : event.severity],
+    is_alert: verdict === 'deny' || verdict === 'warn' || (kind !== 'call' && kind !== 'session'),
     message: event.text,
     actor: {
       app_name: agent ?? 'handrail',

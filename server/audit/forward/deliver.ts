@@ -13,6 +13,8 @@ import { checkpointsBetween, recordsOf } from '../ledger/records';
 import { exportAnswerSchema, exportRequest, logRecordsOf } from './otlp';
 
 const RECORDS_A_REQUEST = 250;
+/** Well under the megabyte that proxies allow by default. */
+const BYTES_A_REQUEST = 512 * 1024;
 /** So that a destination that is catching up does not hold back the others. */
 const TURN_MS = 20_000;
 const LONGEST_BACKOFF_MS = 5 * MINUTE_MS;
@@ -27,7 +29,7 @@ type Outcome =
   | { kind: 'retry'; error: string; afterMs: number }
   | { kind: 'pause'; error: string };
 
-function outcomeOf({ status, text, retryAfterMs }: OutboundAnswer, records: number): Outcome {
+function outcomeOf({ status, text, retryAfterMs }: OutboundAnswer, records: number, proven: boolean): Outcome {
   if (status >= 200 && status < 300) {
     // A partial success must not be sent again.
     const partial = jsonAs(exportAnswerSchema, text)?.partialSuccess;
@@ -40,13 +42,14 @@ function outcomeOf({ status, text, retryAfterMs }: OutboundAnswer, records: numb
   }
   const error = `The collector answered ${status}.`;
   if (RETRYABLE.includes(status)) return { kind: 'retry', error, afterMs: retryAfterMs };
-  // 400 means that these records will never be taken. Any other refusal is about the setup, and dropping would lose all.
-  return status === 400 ? { kind: 'taken', rejected: records, error } : { kind: 'pause', error };
+  // From a collector that has taken others, 400 means that these records will never be taken. Any other refusal is about
+  // the setup, and dropping would lose all.
+  return status === 400 && proven ? { kind: 'taken', rejected: records, error } : { kind: 'pause', error };
 }
 
-function send({ url, sealedHeaders }: Forwarder, records: object[]): Promise<Outcome> {
+function send({ url, sealedHeaders, sent }: Forwarder, records: object[]): Promise<Outcome> {
   return postJson(url, exportRequest(records), JSON.parse(unseal(sealedHeaders))).then(
-    (answer) => outcomeOf(answer, records.length),
+    (answer) => outcomeOf(answer, records.length, sent > 0),
     (error: unknown): Outcome => ({ kind: 'retry', error: `No answer: ${messageOf(error)}`, afterMs: 0 }),
   );
 }
@@ -68,14 +71,22 @@ async function recordFailure(forwarder: Forwarder, outcome: Exclude<Outcome, { k
     const wait = Math.max(backoff, Math.min(outcome.afterMs, LONGEST_RETRY_AFTER_MS));
     await save(forwarder, { ...failure, retryAt: new Date(Date.now() + wait) });
   } else if (await save(forwarder, { ...failure, retryAt: null })) {
-    const text = `${outcome.error} Nothing is lost: fix the cause, then resume forwarding.`;
-    await notify(db(), {
-      kind: 'alert',
-      title: `Forwarding to ${new URL(forwarder.url).host} is paused`,
-      text,
-      link: '/settings/audit',
-    });
+    await raise(forwarder, 'is paused', `${outcome.error} Nothing is lost: fix the cause, then resume forwarding.`);
   }
+}
+
+function raise({ url }: Forwarder, what: string, text: string): Promise<void> {
+  const title = `Forwarding to ${new URL(url).host} ${what}`;
+  return notify(db(), { kind: 'alert', title, text, link: '/settings/audit' });
+}
+
+/** As many records from `start` on as fit in one request, and at least one. */
+function nextRequest(records: object[], start: number): object[] {
+  let bytes = 0;
+  return records.slice(start, start + RECORDS_A_REQUEST).filter((record, index) => {
+    bytes += Buffer.byteLength(JSON.stringify(record));
+    return index === 0 || bytes <= BYTES_A_REQUEST;
+  });
 }
 
 async function catchUp(start: Forwarder, last: number, signal: AbortSignal): Promise<void> {
@@ -85,12 +96,19 @@ async function catchUp(start: Forwarder, last: number, signal: AbortSignal): Pro
     const records = logRecordsOf(checkpoint, await recordsOf(checkpoint));
     while (forwarder && forwarder.checkpoint < checkpoint.number) {
       if (signal.aborted || Date.now() > deadline) return;
-      const end: number = (forwarder.part + 1) * RECORDS_A_REQUEST;
-      const part = records.slice(end - RECORDS_A_REQUEST, end);
+      const part = nextRequest(records, forwarder.part);
+      const end: number = forwarder.part + part.length;
       const outcome = await send(forwarder, part);
       if (outcome.kind !== 'taken') return recordFailure(forwarder, outcome);
+      if (outcome.rejected > 0 && forwarder.rejected === 0) {
+        await raise(
+          forwarder,
+          'is losing records',
+          'The collector rejected some. Fix the cause, then replay from before it began.',
+        );
+      }
       forwarder = await save(forwarder, {
-        ...(end < records.length ? { part: forwarder.part + 1 } : { checkpoint: checkpoint.number, part: 0 }),
+        ...(end < records.length ? { part: end } : { checkpoint: checkpoint.number, part: 0 }),
         sent: forwarder.sent + part.length - outcome.rejected,
         rejected: forwarder.rejected + outcome.rejected,
         failures: 0,

@@ -1,0 +1,18 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { NOTIFICATION_KINDS } from '@/core/notifications';
+import { addForwarder } from '@/server/audit/forward/forwarders';
+import { SYSTEM } from '@/server/auth/actor';
+import { createChannel } from '@/server/notifications/channels';
+
+/** Gives alerts and forwarding somewhere to go: a listener on loopback that takes everything and keeps nothing. */
+export async function connectReceiver(): Promise<void> {
+  const receiver = createServer((request, response) => {
+    request.resume().once('end', () => response.setHeader('content-type', 'application/json').end('{}'));
+  });
+  await once(receiver.listen(0, '127.0.0.1').unref(), 'listening');
+  const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
+  await createChannel(SYSTEM, { name: 'Security on call', type: 'webhook', url, kinds: [...NOTIFICATION_KINDS] });
+  await addForwarder(SYSTEM, { url, headers: {}, from: '1d' });
+}
