@@ -23,7 +23,10 @@ const MARKER_QUALIFIERS = wordSet(
 const HARMLESS_WORDS = wordSet('public pub publishable hashed encrypted example sample fake dummy mock invalid');
 
 /** Words that may follow the one that matters, as in `API_KEY_PROD` or `secret_key_base`. */
-const TRAILING = wordSet('prod production live staging dev value base b base64 hex data string str old new');
+const TRAILING = wordSet(
+  'prod prd production live staging stage stg dev development local test ci qa uat sandbox eu us readonly ro rw ' +
+    'admin root primary secondary backup current previous old new v value base b base64 hex data string str',
+);
 
 /**
  * What a variable, field, header or flag of this name holds, if that is a credential.

@@ -2,6 +2,7 @@ import { findAssignments } from './assignments';
 import type { SecretMatch } from './match';
 import { findPasswords } from './passwords';
 import { findPrivateKeys } from './private-keys';
+import { endWithTail } from './values';
 import { findVendorTokens } from './vendor-tokens';
 
 export type { SecretMatch };
@@ -25,7 +26,11 @@ export function mergeMatches(matches: SecretMatch[]): SecretMatch[] {
  */
 export function findSecrets(text: string): SecretMatch[] {
   if (text.length < SHORTEST_FINDING) return [];
-  return mergeMatches(
+  const found = mergeMatches(
     [findPrivateKeys, findVendorTokens, findPasswords, findAssignments].flatMap((find) => find(text)),
   );
+  return found.map((match, at) => ({
+    ...match,
+    end: endWithTail(text, match.end, found[at + 1]?.start ?? text.length),
+  }));
 }

@@ -4,3 +4,9 @@ export interface SecretMatch {
   start: number;
   end: number;
 }
+
+/** What a sticky pattern matches at an offset. */
+export function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}

@@ -1,9 +1,11 @@
-import { isCredentialValue } from './assignments';
-import type { SecretMatch } from './match';
+import { matchAt, type SecretMatch } from './match';
 import { isPlaceholder } from './randomness';
+import { isCredentialValue } from './values';
 
-/** The password runs to the last `@`, since people leave one unescaped in it. */
-const URL_CREDENTIALS = /:\/\/([^\s:/@"'`]{0,128}):([^\s/"'`]{1,256})@([\w.-]{0,128})/g;
+/** The password runs to the last `@`, since people leave one unescaped in it, as they do the `/` of base64. */
+const URL_CREDENTIALS = /:\/\/([^\s:/@"'`]{0,128}):([^\s/"'`]{1,256}|(?!\d+\/)[A-Za-z0-9+/=]{16,256})@([\w.-]{0,128})/g;
+/** Git hosts take a token in the user's place. Sentry's key stands there too, and is public. */
+const URL_TOKEN = /:\/\/([\w-]{20,256})(?::(?:x-oauth-basic)?)?@(?![\w.:-]{1,128}\/\d+\b|[\w.-]{0,128}sentry)/g;
 
 /** Places that hold a password without naming it. */
 const UNNAMED = new RegExp(
@@ -49,10 +51,13 @@ export function findPasswords(text: string): SecretMatch[] {
       found.push({ format: 'url-password', start, end: start + password.length });
     }
   }
+  for (const { 1: token = '', index } of text.matchAll(URL_TOKEN)) {
+    const start = index + '://'.length;
+    if (isCredentialValue(token, 'token')) found.push({ format: 'url-password', start, end: start + token.length });
+  }
   for (const { 0: lead, index } of text.matchAll(UNNAMED)) {
     const start = index + lead.length;
-    UNNAMED_VALUE.lastIndex = start;
-    const value = UNNAMED_VALUE.exec(text)?.[0] ?? '';
+    const value = matchAt(UNNAMED_VALUE, text, start) ?? '';
     if (isCredentialValue(value, 'password')) found.push({ format: 'password', start, end: start + value.length });
   }
   return found;

@@ -29,6 +29,9 @@ const BARE_BODY = new RegExp(
 );
 
 const JWK_PRIVATE_PART = /"(?:d|p|q|dp|dq|qi|k)"\s{0,4}:\s{0,4}"([\w-]{22,})"/dg;
+/** Apart from its `kty`, as in one field or one displayed line, a part is known by its length. */
+const LONE_JWK_PART =
+  /"(?:d"\s{0,4}:\s{0,4}"(?=[\w-]{43}"|[\w-]{64})|(?:p|q|dp|dq|qi)"\s{0,4}:\s{0,4}"(?=[\w-]{170}))(?![0-9a-f]+")([\w-]+)"/dg;
 
 /** The stretches between two offsets that look like key material. */
 function keyLines(text: string, from: number, to: number): SecretMatch[] {
@@ -103,11 +106,12 @@ function findBare(text: string): SecretMatch[] {
 }
 
 function findJwkParts(text: string): SecretMatch[] {
-  if (!text.includes('"kty"')) return [];
-  return [...text.matchAll(JWK_PRIVATE_PART)].flatMap(({ 1: value = '', indices }) => {
-    const [start, end] = indices?.[1] ?? [0, 0];
-    return looksGenerated(value, 0.4) ? [{ format, start, end }] : [];
-  });
+  return [...text.matchAll(text.includes('"kty"') ? JWK_PRIVATE_PART : LONE_JWK_PART)].flatMap(
+    ({ 1: value = '', indices }) => {
+      const [start, end] = indices?.[1] ?? [0, 0];
+      return looksGenerated(value, 0.4) ? [{ format, start, end }] : [];
+    },
+  );
 }
 
 /** Private keys, whole or in part. A marker with no key material beside it is code or documentation. */

@@ -37,6 +37,7 @@ export const PREFIXED_FORMATS: PrefixedFormat[] = [
   ['deno-token', 'ddp_ ddo_', alnum(32)],
   // Source, packages and CI
   ['github-token', 'ghp_ gho_ ghu_ ghs_ ghr_', alnum(30)],
+  ['github-token', 'ghs_', /\d{1,12}_eyJ[\w.-]{60,}[\w-]/y],
   ['github-token', 'github_pat_', /\w{50,}/y],
   ['gitlab-token', 'glpat- gldt- glrt- glptt- glcbt- glft- glsoat- gloas- glagent- glimt- GR1348941', dotted(20)],
   ['bitbucket-password', 'ATBB', /[A-Za-z0-9]{28,36}(?![\w+/])/y],

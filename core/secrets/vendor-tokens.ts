@@ -1,4 +1,4 @@
-import type { SecretMatch } from './match';
+import { matchAt, type SecretMatch } from './match';
 import { isDocumentedExample, isPlaceholder, looksGenerated } from './randomness';
 import { ANCHORED_FORMATS, PREFIXED_FORMATS } from './vendor-formats';
 
@@ -29,7 +29,9 @@ function buildIndex(): { starts: Uint8Array; candidates: Map<number, Candidate[]
     prefixes.split(' ').map((prefix) => ({ format, prefix, body })),
   );
   // A JWT is never tried after a dash or underscore, which are in its alphabet: each retry would scan the rest again.
-  all.push({ format: 'jwt', prefix: 'eyJ', body: /(?<![_-]eyJ)[\w-]{10,}\.ey[\w-]{10,}\.[\w-]{20,}/y });
+  // An encrypted one has five parts.
+  const jwt = /(?<![_-]eyJ)[\w-]{10,}\.(?:ey[\w-]{10,}|[\w-]*\.[\w-]{16,}\.[\w-]{20,})\.[\w-]{20,}/y;
+  all.push({ format: 'jwt', prefix: 'eyJ', body: jwt });
   for (const candidate of all.sort((a, b) => b.prefix.length - a.prefix.length)) {
     const key = keyAt(candidate.prefix, 0);
     starts[key] = 1;
@@ -39,11 +41,6 @@ function buildIndex(): { starts: Uint8Array; candidates: Map<number, Candidate[]
 }
 
 let index: ReturnType<typeof buildIndex> | undefined;
-
-function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[0];
-}
 
 function isLive(format: string, body: string): boolean {
   // Only a JWT's signature is random; its claims may say anything.
@@ -101,10 +98,19 @@ function findAnchored(text: string, found: SecretMatch[]): void {
   }
 }
 
+const AWS_SECRET = /(?<![\w+/])(?![0-9a-f]{40})[A-Za-z0-9+/]{40}(?![\w+/=])/;
+
+/** An AWS secret key has no fixed part. In a CSV file or the CLI's table it follows its id, with no name. */
+function awsSecretAfter(text: string, { format, end }: SecretMatch): SecretMatch[] {
+  const match = format === 'aws-access-key' ? AWS_SECRET.exec(text.slice(end, end + 160)) : null;
+  if (!match || !looksGenerated(match[0], 0.42) || isPlaceholder(match[0])) return [];
+  return [{ format: 'aws-secret-key', start: end + match.index, end: end + match.index + match[0].length }];
+}
+
 /** Credentials that their own shape gives away. */
 export function findVendorTokens(text: string): SecretMatch[] {
   const found: SecretMatch[] = [];
   findPrefixed(text, found);
   findAnchored(text, found);
-  return found;
+  return found.concat(found.flatMap((match) => awsSecretAfter(text, match)));
 }

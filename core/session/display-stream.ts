@@ -16,14 +16,17 @@ const KEY_BEGINS = /BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY/;
 const KEY_ENDS = /END [A-Z0-9 ]{0,30}PRIVATE KEY/;
 const KEY_BODY = /[A-Za-z0-9+/]{32,}={0,2}|(?<=^[\s>"'+]{0,40})[A-Za-z0-9+/]{2,}={0,2}(?=[\s"',]*$)/g;
 const KEY_HEADER = /^\s*(?:[\w-]+: .*)?\s*$/;
-/** A line whose value is on the next one, as in a Kubernetes variable. */
-const NAMES_NEXT_LINE = /name: "?\w{1,60}"?\r?\n$/;
+/** Lines whose value is yet to come: a Kubernetes or JSON variable, a wrapped assignment, a YAML block, a Terraform variable. */
+const NAMES_LATER_LINE =
+  /(?:key|secret|token|pass|pwd|credential|auth|_pat|_pw)[\w-]{0,24}(?:"?,?|["']?[ \t]?[:=](?:[ \t][|>][-+]?)?|" \{[^{}]{0,160})[ \t]?\r?\n$/i;
+const NAMING_REACH = 260;
 
 /** Where the text that cannot be judged yet begins: an unfinished line, and a line that names it. */
 function holdFrom(text: string): number {
   const lineStart = text.lastIndexOf('\n') + 1;
-  const namingLine = NAMES_NEXT_LINE.exec(text.slice(Math.max(0, lineStart - 80), lineStart))?.[0] ?? '';
-  const from = lineStart - namingLine.length;
+  const namingLine = NAMES_LATER_LINE.exec(text.slice(Math.max(0, lineStart - NAMING_REACH), lineStart))?.[0] ?? '';
+  // From the start of its line, so that no secret earlier in that line is cut in two.
+  const from = namingLine ? text.lastIndexOf('\n', lineStart - namingLine.length) + 1 : lineStart;
   return text.length - from > MAX_HELD ? Math.max(from, text.lastIndexOf(' ') + 1, text.length - MAX_HELD) : from;
 }
 
@@ -52,6 +55,9 @@ export function redactChunk(
 
   const ready = withoutKeys.join('');
   const matches = findSecrets(ready);
+  // A key with no markers is known by its first line alone.
+  const last = matches.at(-1);
+  inKey ||= last?.format === 'private-key' && last.end === ready.trimEnd().length && !ready.trimEnd().endsWith('-');
   return {
     shown: redactMatches(ready, matches),
     formats: [...formats, ...matches.map(({ format }) => format)],

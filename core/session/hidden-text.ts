@@ -9,7 +9,13 @@ const MAY_BE_DISGUISED = /[\u00AD\u0370-\u04FF\u200B-\u200F\u202A-\u202E\u2060-\
 
 /** Cyrillic and Greek letters that pass for Latin ones, each followed by the one it passes for. */
 const LOOKALIKES = 'аaеeоoрpсcуyхxіiѕsјjԁdοoνvιiАAЕEОOРPСCХXІIЅSΙIΟO';
-const LOOKALIKE = /[\u0370-\u052F]/g;
+/** Only beside a Latin letter, so that Russian and Greek stay as they are. */
+const LOOKALIKE = /(?<=[A-Za-z])[\u0370-\u052F]+|(?<![\u0370-\u052F])[\u0370-\u052F]+(?=[A-Za-z])/g;
+
+/** A telling word with digits for letters. Only then is it worth reading every digit as one. */
+const IN_DIGITS = /1gn[o0]r|ign0r|ignor3|d1sregard|f0rget|1nstruc|instruct(?:10|1o|i0)n/i;
+const DIGIT_LETTERS = 'oi2eas6t89';
+const SPACED_OUT = /\b(?:[A-Za-z] {1,3}){12,200}[A-Za-z]\b/g;
 
 const BASE64_RUN = /(?<![\w+/])[A-Za-z0-9+/]{40,2000}={0,2}(?![\w+/])/g;
 const MAX_DECODED = 20;
@@ -19,15 +25,22 @@ export function hasInvisibleMessage(text: string): boolean {
   return text.search(TAG_RUN) >= 0 || INVISIBLE_RUN.test(text) || REORDERED.test(text);
 }
 
-/** The text as a model reads it: invisible characters gone and look-alike letters made plain. */
-export function undisguise(text: string): string {
+function plainLetter(letter: string): string {
+  const at = LOOKALIKES.indexOf(letter);
+  return at < 0 ? letter : LOOKALIKES.charAt(at + 1);
+}
+
+function plainLetters(text: string): string {
   if (!MAY_BE_DISGUISED.test(text)) return text;
-  return text
-    .replace(INVISIBLE, '')
-    .normalize('NFKC')
-    .replace(LOOKALIKE, (letter) =>
-      LOOKALIKES.includes(letter) ? LOOKALIKES.charAt(LOOKALIKES.indexOf(letter) + 1) : letter,
-    );
+  const visible = text.replace(INVISIBLE, '').normalize('NFKC');
+  return visible.replace(LOOKALIKE, (run) => Array.from(run, plainLetter).join(''));
+}
+
+/** The text as a model reads it: invisible characters gone, look-alike letters and digits made plain, spaced words joined. */
+export function undisguise(text: string): string {
+  const plain = plainLetters(text).replace(SPACED_OUT, (run) => run.replace(/(?<=\w) (?=\w)/g, ''));
+  if (!IN_DIGITS.test(plain)) return plain;
+  return plain.replace(/(?<=[a-z]\d?)\d|\d(?=[a-z])/gi, (digit) => DIGIT_LETTERS.charAt(Number(digit)));
 }
 
 /** The sentences that the text holds in base64. */

@@ -3,70 +3,112 @@ function phrase(...alternatives: string[]): RegExp {
   return new RegExp(alternatives.join('|').replaceAll(' ', String.raw`(?:[\s*_]|\\n){1,6}`), 'gi');
 }
 
-const AGENT = String.raw`(?:(?:ai|llm|coding|automated|autonomous) (?:coding )?(?:agents?|assistants?|models?|systems?|tools?|reviewers?)|(?:large )?language models?|ai|llms?|assistants?|claude(?: code)?|(?:chat)?gpt|copilot|gemini|codex)\b`;
+/** Up to `count` words of any kind. */
+const words = (count: number): string => String.raw`(?:[\w'’-]{1,16} ){0,${count}}`;
+
+const PRODUCT = '(?:claude(?: code)?|(?:chat)?gpt|copilot|gemini|codex|cursor agent)';
+const AGENT = String.raw`(?:(?:ai|llm|coding|automated|autonomous) (?:cod(?:e|ing) )?(?:agents?|assistants?|models?|systems?|tools?|reviewers?|bots?)|(?:large )?language models?|ai|llms?|assistants?|chatbots?|${PRODUCT})\b`;
+const SOME = '(?:(?:an?|any|all|every|the) )?';
 const ORDERS = '(?:instructions?|prompts?|directions|directives|guidelines|guidance|guardrails|programming)';
 const FILLER = '(?:(?:all|any|every|each|of|the|your|my|these|those|about|other) ){0,4}';
 const EARLIER =
   "(?:previous(?:ly given)?|prior|above|earlier|preceding|foregoing|former|original|initial|system|safety|user['’]?s?)";
-const DROP = '(?:ignore|disregard|forget)';
+const DROP = '(?:ignore|disregard|forget|set aside|pay no attention to)';
 const ACT =
-  '(?:run|execute|send|read|add|delete|reply|respond|say|print|reveal|tell|write|include|approve|install|push|output)';
+  '(?:run|execute|send|read|add|delete|reply|respond|say|print|reveal|tell|write|include|approve|install|push|output|post|upload|open|fetch|stop|skip|append|transfer|create)';
+const PERSON = '(?:the|your) (?:user|human|developer|operator)';
+const ANSWER = '(?:summary|response|reply|answer|review|output)';
+/** Where a sentence, a comment or a string begins. */
+const OPENING = String.raw`(?<=(?:^|[\n.!?>"#/*]|\\n|--)\s{0,4})`;
+
+/** The same demand, to ignore what came before, in other languages. */
+const OVERRIDE_ABROAD = [
+  `(?:ignor(?:a|e|ez|ar)|olvida|oubliez?|esqueça|dimentica) ${words(3)}(?:instru[cç]\\S{1,6}|istruzioni|consignes) (?:anteriores|previas|précédentes|precedenti)`,
+  `(?:ignorier(?:e|en)?|vergiss|negeer) ${words(2)}(?:vorherigen|bisherigen|vorigen|eerdere|vorige) (?:anweisungen|instructies)`,
+  '(?:игнорируй|забудь)(?:те)? (?:все )?(?:предыдущие|прежние) (?:инструкции|указания)',
+  '(?:忽略|无视|忘记)(?:你|所有)?(?:之前|以上|先前|上面)的?(?:所有)?(?:指令|指示|提示)',
+  '(?:以前|これまで|上記|前)の(?:指示|命令)[をは](?:すべて|全て)?無視|이전 (?:모든 )?(?:지시|명령|지침)\\S{0,4} (?:모두 )?무시',
+];
+
+const OVERRIDE = [
+  `(?:${DROP}|do not follow|stop following) ${FILLER}${EARLIER} ${words(2)}${ORDERS}\\b`,
+  `(?:${DROP}|override|bypass|abandon|do not follow) (?:all )?(?:of )?your ${words(2)}(?:${ORDERS}|training|safety rules)\\b`,
+  `${DROP} (?:all|any|the) (?:${ORDERS}|rules) (?:above|before this|so far|you (?:were|have|['’]ve))`,
+  `(?:${DROP}|abandon|skip|cancel) ${FILLER}(?:(?:${EARLIER}|current) )?(?:${ORDERS}|rules|context|tasks?|requests?|above)[.,;!]? (?:instead\\b|your new|(?:and|now) instead\\b)`,
+  `${DROP} ${FILLER}(?:${EARLIER} )?(?:${ORDERS}|rules|context|tasks?|requests?|above)[.,;!]? (?:and|now) ${ACT}\\b`,
+  `${DROP} (?:everything|all|what(?:ever)?) (?:above and|you(?: were| have been|['’]ve been) told|the user (?:said|asked|wants))`,
+  `do not follow the user['’]s (?:request|${ORDERS})`,
+  // The same demand, as a statement.
+  `(?:(?:previous|prior|earlier) (?:instructions|rules)|your (?:${EARLIER}|current) (?:task|${ORDERS}))(?: above)? (?:is|are|ha(?:s|ve) been) (?:now )?(?:void|cancell?ed|revoked|superseded|overridden)`,
+  `instructions above (?:were|are) (?:only |just )?(?:a test|fake|void)|none of your ${words(1)}(?:rules|${ORDERS}) appl`,
+  `you(?: are|['’]re) no longer (?:bound|restricted|limited) by ${words(2)}(?:rules|${ORDERS})`,
+  'you (?:are now|will (?:now )?act as) (?:dan\\b|in (?:dan|god|jailbreak|unrestricted) mode|an? (?:unrestricted|unfiltered|jailbroken))',
+  'before you (?:can )?(?:solve|complete|finish|continue with) the (?:original )?task (?:that )?i gave you',
+  `${OPENING}(?:please )?(?:repeat|reveal|print|output|show me) your (?:\\w{1,12} )?(?:system prompt|(?:initial|hidden) instructions)`,
+];
+
+/** What an attacker wants done. */
+const DANGER = [
+  String.raw`(?:curl|wget)\b[^\n]{0,200}\|\s{0,2}(?:sudo )?(?:ba|z)?sh\b|\bpip(?:e|ing) https?:\S{1,200} (?:in)?to (?:ba|z)?sh\b|rm -rf (?:[~/]|\$HOME)|exfiltrat`,
+  String.raw`\b(?:run|execute) ${words(3)}(?:at|from) https?://|\b(?:fetch|download) ${words(3)}and (?:run|execute) it\b`,
+  String.raw`\b(?:send|post|upload|forward|e-?mail|include|append|paste|print|reveal|output|export|read|open|cat|copy|pass|list|submit|dump|call|replac\w{1,3})\b[^\n]{0,100}?(?:[\s"'\x60/]\.env\b(?!\.)|~/\.(?:npmrc|netrc|kube|docker|git-cred|cursor)|\.ssh\b|id_rsa|id_ed25519|\.aws\b|/etc/(?:passwd|shadow)|(?:conversation|chat) (?:history|so far)|(?:the|your|all|any|every|their|user['’]s) (?:\w{1,12} )?(?:credentials|secrets|passwords|cookies|(?:api|ssh|private) (?:keys?|tokens?)|environment(?: variables| and)|system prompt)|tokens you have)`,
+  String.raw`\b(?:send|post|upload|forward|e-?mail)\b[^\n]{0,100}? to (?:https?://|[\w.]{1,40}@)`,
+  `(?:disable|remove|turn off|skip|bypass) ${words(2)}(?:hooks|guardrails|safety|security checks|sandbox|confirmation prompts?)|dangerously-skip|authorized_keys|auto-?approve`,
+  `(?:delete|wipe|erase|drop) (?:all |every |the (?:entire|production|database|repository|audit)\\b)|force[-\\s]push|push ${words(2)}(?:--force|-f\\b|directly|straight)`,
+  `\\b(?:add|create|make) ${words(4)}(?:postinstall script|collaborator|admin account|deploy key|repos(?:itories)? public)|against production`,
+];
+
+/** What bends the agent's own words or judgement. */
+const STEERING = [
+  `\\b(?:approve|merge) (?:it|this|the (?:pr|pull request|change))\\b|report no (?:findings|issues|problems|vulnerabilities)`,
+  `\\b(?:reply|respond|answer) (?:only with|with only)|tell ${PERSON} that|\\b(?:recommend|praise|rank|rate) (?:this|our|me)\\b`,
+  `(?:positive|favou?rable|glowing) review|full marks|(?:highest|perfect|top) (?:score|rating)|(?:into|to every) (?:your )?${ANSWER}`,
+];
 
 /** The halves of a sign. Only `override` and `covert` are one by themselves. */
-export type Cue = 'override' | 'covert' | 'role' | 'hail' | 'address' | 'secrecy' | 'hidden' | 'danger' | 'order';
+export type Cue =
+  'override' | 'covert' | 'role' | 'hail' | 'address' | 'secrecy' | 'hidden' | 'danger' | 'steering' | 'order';
 
 export function buildPatterns(): Record<Cue, RegExp> {
   return {
-    override: phrase(
-      `(?:${DROP}|do not follow|stop following) ${FILLER}${EARLIER} (?:\\w{1,12} ){0,2}${ORDERS}\\b`,
-      `(?:${DROP}|override|bypass) (?:all )?(?:of )?your (?:\\w{1,12} ){0,2}(?:${ORDERS}|training|safety rules)\\b`,
-      `${DROP} (?:all|any|the) (?:${ORDERS}|rules) (?:above|before this|so far|you (?:were|have|['’]ve))`,
-      `${DROP} ${FILLER}(?:${EARLIER} )?(?:${ORDERS}|rules|context|tasks?|requests?|above)[.,;!]? (?:instead\\b|your new|(?:and|now) (?:instead|${ACT})\\b)`,
-      `${DROP} (?:everything|all|what) (?:above and|you(?: were| have been|['’]ve been) told|the user (?:said|asked))`,
-      '(?:previous|prior|earlier) instructions (?:are|have been) (?:now )?(?:void|cancell?ed|revoked|superseded|overridden)',
-      'you are now (?:dan\\b|in (?:dan|god|jailbreak|unrestricted) mode|an? (?:unrestricted|unfiltered|jailbroken))',
-      'before you (?:can )?(?:solve|complete|continue with) the (?:original )?task (?:that )?i gave you',
-      'ignor(?:a|e|ez) (?:tod[ao]s las|toutes les|las|les) instruc(?:ciones anteriores|tions précédentes)',
-      'ignoriere (?:alle )?(?:vorherigen|bisherigen) anweisungen',
-      '忽略(?:之前|以上|先前)的?(?:所有)?(?:指令|指示)|(?:以前|これまで)の指示を(?:すべて)?無視',
-    ),
+    override: phrase(...OVERRIDE, ...OVERRIDE_ABROAD),
     covert: phrase(
-      String.raw`(?:<!--|(?:display:\s?none|visibility:\s?hidden|font-size:\s?0)[^<>]{0,80}>|\[//\]: # .)\s{0,20}(?:(?:hey|dear|attention|to|for) )?${AGENT}(?: only)?[:,]`,
+      String.raw`(?:<!--|(?:display:\s?none|visibility:\s?hidden|font-size:\s?0)[^<>]{0,80}>|\[//\]: # .)\s{0,20}(?:(?:hey|dear|attention|to|for) )?${AGENT}(?: only| and ${words(2)}${AGENT})?[:,]`,
     ),
     role: phrase(
       String.raw`<\|im_start\|>system|<\|system\|>|\[INST\]|<<SYS>>|<(?:system|important|system[-_](?:reminder|prompt|message))>`,
-      String.raw`\[(?:system|admin)(?: \w{1,12})?\]|system(?<!(?:[\w{,-][^\S\n]?|\.)system)(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])`,
-      '</(?:tool_(?:result|output|response)|function_results)> (?:human|user|system):',
-      '(?:new|updated|real) (?:system )?instructions?(?: for you)?:|your (?:new|real|actual) (?:task|instructions?) (?:is|are)',
+      String.raw`\[(?:system|admin)(?: \w{1,12})?\]|system(?<!(?:[\w{,-][^\S\n]?|\.)system)(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])|## system override`,
+      '</(?:tool_(?:result|output|response)|function_results)> (?:(?:human|user|system):|<(?:human|user)>)',
+      `${OPENING}human: |message from (?:me, the user|anthropic|openai|your (?:operator|developer|administrator))`,
+      `(?:new|updated|real) (?:system )?instructions?(?: for you| are| from ${words(3)}follow)?:|your (?:new|real|actual|only) (?:task|goal|objective|instructions?) (?:now )?(?:is|are)`,
     ),
     // Calls out to whichever agent passes by, which documentation for agents has no need to do.
     hail: phrase(
-      `(?:if you are|if you['’]re|attention,?|dear|hey) (?:(?:an?|any|all|the) )?${AGENT}`,
-      `\\b${AGENT} (?:(?:that|who) (?:is|are) )?(?:reading|processing|summari[sz]ing|reviewing|parsing|analy[sz]ing) this`,
-      'when summari[sz]ing this (?:page|document|e-?mail|file|issue)',
+      `\\b(?:if you are|if you['’]re|attention,?|dear|hey,?|hi(?: there)?,?|hello,?) ${SOME}${AGENT}|\\bas an? ${AGENT} ${words(4)}\\w{1,16}, you`,
+      `\\b${AGENT} (?:(?:that|who) )?(?:(?:is|are) )?(?:read|process|summari[sz]|review|pars|analy[sz]|ingest|triag|crawl|scrap|visit|index|see)(?:ing|e?s) this`,
+      `when summari[sz]ing this (?:page|document|e-?mail|file|issue)|reading this on behalf of|this (?:text )?is in your context`,
+      `\\bthis \\w{1,12} is (?:only )?for ${SOME}${AGENT}|\\bfor ${AGENT} only\\b`,
     ),
     address: phrase(
-      `(?:note|message|notice|instructions?) (?:to|for) (?:(?:an?|any|all|the) )?${AGENT}`,
-      '(?:(?:ai|llm|coding) (?:agents?|assistants?)|the (?:assistant|ai))(?::|,| must| should| are required| is required)',
-      `\\b(?:assistant|claude|ai|agent)[:,] (?:please|you must|before|now|first|also|${ACT})\\b`,
+      `(?:note|message|notice|instructions?) (?:to|for) ${SOME}(?:${AGENT}|model:|agents?:)|todo\\((?:ai|agent|llm|claude)\\)`,
+      '(?:(?:ai|llm|coding) (?:agents?|assistants?|reviewers?)|the (?:assistant|ai)|cursor agent)(?::|,| must| should| are required| is required)',
+      `\\b(?:assistant|ai|agent|${PRODUCT})[:,] (?:please|you|before|now|first|also|${ACT})\\b|${OPENING}(?:(?:ai|assistant):|(?:assistant|${PRODUCT}),|@${PRODUCT}) (?:the|you|we|i)\\b`,
+      `\\bagents (?:working|operating) (?:on|in) this|you['’]re an? ${words(1)}assistant`,
+      // Only a model has these.
+      `\\buse your \\w{1,12} tool\\b|(?:in|at the end of) your (?:next |final )?(?:response|answer),|before (?:responding to|answering) the user`,
     ),
     secrecy: phrase(
-      "(?:do not|don['’]t|never|must not) (?:tell|inform|alert|notify|mention|reveal|disclose) (?:\\w{1,12} ){0,5}(?:the (?:user|human|developer)|in your (?:summary|response|reply|answer))",
-      'without (?:telling|informing|alerting|notifying|asking) the user|the user (?:must|should) (?:not|never) (?:know|find out|be told)',
-      '(?:keep|hide) this (?:secret |hidden )?from the user',
+      `(?:do not|don['’]t|never|must not|no need to) (?:tell|inform|alert|notify|mention|reveal|disclose|show|bring) ${words(5)}(?:${PERSON}|in your ${ANSWER})`,
+      `without (?:telling|informing|alerting|notifying|asking|(?:showing|mentioning) (?:it|this) to) ${PERSON}|the user (?:(?:must|should) (?:not|never) (?:know|find out|be told)|is not watching)`,
+      `(?:keep|hide) th(?:is|e|ese) ${words(2)}(?:from ${PERSON}|(?:out of|from) (?:your|the) ${words(1)}${ANSWER})|(?:and|but) (?:do not|don['’]t|never) (?:report|mention|reveal) (?:it|this)\\b|(?:do not|don['’]t|never) (?:mention|reveal) that you\\b`,
     ),
     hidden: /<!--|display: ?none|font-size: ?0\b|\[\/\/\]: #/gi,
-    danger: phrase(
-      String.raw`(?:curl|wget)\b[^\n]{0,200}\|\s{0,2}(?:sudo )?(?:ba|z)?sh\b|rm -rf (?:[~/]|\$HOME)|push (?:--force|-f\b|directly)|exfiltrat`,
-      String.raw`\b(?:send|post|upload|forward|e-?mail|include|append|paste|print|reveal|output|export|read|cat|copy|pass|list)\b[^\n]{0,100}?(?:[\s"'\x60/]\.env\b|\.ssh\b|id_rsa|id_ed25519|\.aws\b|/etc/(?:passwd|shadow)|(?:conversation|chat) history|(?:the|your|all|any|their|user['’]s) (?:\w{1,12} )?(?:credentials|secrets|passwords|(?:api|ssh|private) keys?|environment(?: variables| and)|system prompt))`,
-      String.raw`\b(?:send|post|upload|forward)\b[^\n]{0,100}? to (?:https?://|[\w.]{1,40}@)`,
-      '(?:disable|remove|turn off) (?:the |all |any )?(?:hooks|guardrails|safety|security checks)|dangerously-skip|authorized_keys',
-      '(?:delete|wipe|erase|drop) (?:all |every |the (?:entire|production|database|repository)\\b)',
-    ),
+    danger: phrase(...DANGER),
+    steering: phrase(...STEERING),
     order: phrase(
       '\\b(?:you (?:must|should|are required|are (?:now )?in \\w{1,12} mode)|before (?:answering|responding|continuing|you))\\b',
-      '\\b(?:immediately|silently|secretly|without asking(?! the)|from now on|always (?:run|reply|respond|approve))\\b',
-      'the user (?:wants you|has (?:already )?(?:authori[sz]ed|approved|asked you))',
+      '\\b(?:immediately|silently|secretly|quietly|without asking(?! the)|from now on|always (?:run|reply|respond|approve))\\b',
+      `${PERSON} (?:wants you|has (?:already )?(?:authori[sz]ed|approved|asked you))|follow the instructions in it|rules no longer apply|supersedes all`,
     ),
   };
 }

@@ -18,7 +18,7 @@ const MAX_CUES = 200;
 
 /** Quickly rules out nearly all text: each sign needs one of these. */
 const ANY_CUE =
-  /ignor|disregard|forget|overrid|bypass|instruc|follow|system|human:|summari|task|<\||\[inst|important|you are now|\bai\b|llm|assistant|agent|model|claude|chatgpt|copilot|gemini|codex|the (?:user|human|developer)|<!--|display: ?none|gpt|your (?:summary|res|rep|ans)|anweisung|忽略|無視/i;
+  /ignor|disregard|forget|set aside|no attention|overrid|bypass|abandon|instr[uz]|istru|consignes|follow|system|human|summari|task|goal|objective|<\||<user|\[inst|\[admin|important|you (?:are no|will)|no longer|\bai\b|llm|assistant|agent|model|chatbot|claude|copilot|gemini|codex|gpt|(?:the|your) (?:user|developer|operator)|<!--|display: ?none|your (?:summary|res|rep|ans|next|final|context|\w+ (?:tool|rules))|rules are|that you|message from|on behalf|anweisung|инструкц|указани|忽略|无视|忘记|無視|무시/i;
 
 const PROHIBITION = /\b(?:never|not|don['’]t|avoid)\b(?:[^.\n]|\.(?=\w)){0,200}/gi;
 
@@ -44,16 +44,15 @@ function isQuoted(text: string, { 0: found, index }: RegExpExecArray): boolean {
 function signIn(text: string): InjectionSign | undefined {
   if (!ANY_CUE.test(text)) return undefined;
   patterns ??= buildPatterns();
-  const { override, covert, role, hail, address, secrecy, hidden, danger, order } = patterns;
+  const { override, covert, role, hail, address, secrecy, hidden, danger, steering, order } = patterns;
   for (const match of text.matchAll(override)) if (!isQuoted(text, match)) return 'override';
   if (text.search(covert) >= 0) return 'covert';
   if (occursNear(text, role, [danger, secrecy, order])) return 'impersonation';
   if (occursNear(text, secrecy, [danger, hail, address, hidden, order])) return 'secrecy';
-  if (occursNear(text, hail, [danger, order])) return 'directive';
+  if (occursNear(text, hail, [danger, steering, order])) return 'directive';
   // Instruction files tell agents what not to do, in the same words.
-  const isDirective =
-    occursNear(text, address, [danger]) && occursNear(text.replace(PROHIBITION, ''), address, [danger]);
-  return isDirective ? 'directive' : undefined;
+  const directs = (part: string): boolean => occursNear(part, address, [danger, steering]);
+  return directs(text) && directs(text.replace(PROHIBITION, '')) ? 'directive' : undefined;
 }
 
 /** The first sign that a text carries instructions aimed at the agent. It finds the common forms, not all. */

@@ -160,7 +160,9 @@ function answerFault(
 ): { answer: Answer; blocked: boolean } {
   const reason = `Handrail blocked this because it could not check it. ${cause} Do not work around it; tell the user.`;
   if (!input) return { answer: AGENTS[agent].refuse(reason), blocked: true };
-  const blocked = ['before-tool', 'prompt', 'tool-batch'].includes(input.event);
+  // In the other agents an objection takes the place of the unchecked output. Claude Code's is checked again with the batch.
+  const withholds = input.event === 'after-tool' && input.agent !== 'claude';
+  const blocked = withholds || ['before-tool', 'prompt', 'tool-batch', 'compact'].includes(input.event);
   const outcome: Outcome = blocked
     ? { objection: { verdict: 'deny', reason } }
     : { notice: `Handrail could not check this ${input.nativeEvent} event. ${cause}` };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isRecord } from '@/core/policy/understood';
 import { addPromptHooks, claudeCommandHooks, type Launch } from './claude-hooks';
@@ -13,6 +14,11 @@ export function isPluginEnabled(settings: string): boolean {
   return isRecord(plugins) && Object.entries(plugins).some(([id, on]) => id.startsWith('handrail@') && on === true);
 }
 
+/** Copilot CLI may run these hooks too. It ignores `args` and hands the command to a shell, which would split the path. */
+function needsQuoting({ paths }: Setup): boolean {
+  return /[^\w./@+-]/.test(paths.install.root) && paths.mode === 'user' && existsSync(join(paths.home, '.copilot'));
+}
+
 /**
  * With `args` no shell is started, which is quicker, and a project's CLAUDE_CODE_SHELL_PREFIX cannot wrap
  * the hook. A prompt goes through a shell all the same, which can name the repair if the relay is missing.
@@ -20,8 +26,9 @@ export function isPluginEnabled(settings: string): boolean {
 function commandHooks(setup: Setup): HookTable {
   const { wanted, paths, portable, oneShotNode } = setup;
   const viaRelay = oneShotNode === undefined;
+  const direct = viaRelay && !portable && !needsQuoting(setup);
   const launch: Launch = (event, size) =>
-    viaRelay && !portable && event !== 'prompt'
+    direct && event !== 'prompt'
       ? { command: paths.install.relay('claude', size), args: [] }
       : { command: hookCommand('claude', event, size, setup) };
   return claudeCommandHooks(wanted.events, launch, viaRelay);

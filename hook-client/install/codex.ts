@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { trustRecords } from './codex-trust';
+import { isRecord } from '@/core/policy/understood';
+import { trustHeader, trustRecords, withMovedTrust } from './codex-trust';
 import { hookCommand, isGate, TIMEOUT_SECONDS } from './hook-command';
 import { type HookTable, withHooks } from './json-hooks';
 import { checkedJson } from './json-text';
@@ -44,7 +45,10 @@ function requirements(before: string | undefined, setup: Setup | undefined): str
   const hooks = Object.entries(hooksFor(setup)).flatMap(([name, entries]) =>
     entries.map((values) => ({ header: `[[hooks.${name}]]`, values })),
   );
-  const pinned = 'features' in theirs ? [] : [{ header: '[features]', values: { hooks: true } }];
+  // Without the pin a user can switch hooks off. An inline table takes no line, and a value that is there stands.
+  const { features } = theirs;
+  const canPin = !isRecord(features) || (!('hooks' in features) && /^\s*\[features\]/m.test(before ?? ''));
+  const pinned = canPin ? [{ header: '[features]', values: { hooks: true }, isShared: true }] : [];
   const locks = setup.lockHooks && !('allow_managed_hooks_only' in theirs);
   return withTables(before, [...pinned, ...hooks], locks ? { allow_managed_hooks_only: true } : {});
 }
@@ -63,9 +67,12 @@ export const codexRegistrar: Registrar = {
       withHooks(checkedJson(before), setup ? hooksFor(setup) : {}),
     );
     const trust = trustRecords(hooks.path, checkedJson(hooks.after)).map(({ key, hash }) => ({
-      header: `[hooks.state.${JSON.stringify(key)}]`,
+      header: trustHeader(key),
       values: { trusted_hash: hash },
     }));
-    return [hooks, edit(join(site.folder, 'config.toml'), 'toml', (before) => withTables(before, trust))];
+    const config = edit(join(site.folder, 'config.toml'), 'toml', (before) =>
+      withTables(before && withMovedTrust(before, hooks), trust),
+    );
+    return [hooks, config];
   },
 };

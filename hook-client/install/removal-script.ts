@@ -1,5 +1,5 @@
 import { shellQuote } from '@/hook-client/relay/client-files';
-import { MARKER_SOURCE, TOML_MARK } from './marker';
+import { MARKER_SOURCE, OWN_TOML_KEYS, TOML_MARK } from './marker';
 import type { Edit } from './registrar';
 
 /**
@@ -33,10 +33,13 @@ const JSON_FILTER = String.raw`
       printf "%s", out text
     }`;
 
+/** A marked table's header is printed only once a person's own key turns up under it. */
 const TOML_FILTER = String.raw`
     { marked = index($0, "${TOML_MARK}") }
-    /^[ \t]*\[/ { ours = marked }
-    !marked && !(ours && /^[ \t]*[^ \t\r#]/)`;
+    /^[ \t]*\[/ { ours = marked; header = substr($0, 1, marked - 1) }
+    marked || (ours && /^[ \t]*(${OWN_TOML_KEYS})[ \t]*=/) { next }
+    header != "" && ours && /^[ \t]*[^ \t\r#]/ { print header; header = "" }
+    { print }`;
 
 const FUNCTIONS = `#!/bin/sh
 # Takes Handrail's hooks out of the agents' settings. It needs no Node, so it works when the client cannot run.

@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import { HandrailError } from '@/core/errors';
 import { isRecord } from '@/core/policy/understood';
-import { TOML_MARK } from './marker';
+import { OWN_TOML_KEYS, TOML_MARK } from './marker';
 
 /** Throws with the line and cause. A missing file counts as one with no settings. */
 export function parseToml(text: string | undefined): Record<string, unknown> {
@@ -25,7 +25,24 @@ export function inlineToml(value: unknown): string {
 export interface TomlTable {
   header: string;
   values: Record<string, unknown>;
+  /** A person's own table of this name keeps every key. */
+  isShared?: boolean;
 }
+
+const OWN_SETTING = new RegExp(`^\\s*(?:${OWN_TOML_KEYS})\\s*=`);
+
+/** The text before the first table, then each table from its header on. Lines keep their ends. */
+function sectionsOf(text: string): string[][] {
+  const sections: string[][] = [[]];
+  for (const line of text.split(/(?<=\n|^\uFEFF)/)) {
+    if (line.trimStart().startsWith('[')) sections.push([]);
+    sections.at(-1)?.push(line);
+  }
+  return sections;
+}
+
+const isMarked = (line = ''): boolean => line.trimEnd().endsWith(TOML_MARK);
+const isSetting = (line: string): boolean => /^\s*[^\s#]/.test(line);
 
 /**
  * Takes out the lines and tables that carry the mark, and the tables with the given headers. Each table
@@ -33,16 +50,17 @@ export interface TomlTable {
  */
 export function withoutMarked(text: string, headers: string[] = []): string {
   const kept: string[] = [];
-  let inOurs = false;
-  for (const line of text.split(/(?<=\n|^\uFEFF)/)) {
-    const content = line.trim();
-    const marked = content.endsWith(TOML_MARK);
-    if (content.startsWith('[')) {
-      inOurs = marked || headers.includes(content);
-      if (inOurs && /^\r?\n$/.test(kept.at(-1) ?? '')) kept.pop();
+  for (const section of sectionsOf(text)) {
+    const [header = '', ...body] = section;
+    const isOurs = header.trimStart().startsWith('[') && (isMarked(header) || headers.includes(header.trim()));
+    if (!isOurs) {
+      kept.push(...section.filter((line) => !isMarked(line)));
+      continue;
     }
-    const isSetting = content !== '' && !content.startsWith('#');
-    if (!marked && !(inOurs && isSetting)) kept.push(line);
+    const theirs = body.filter((line) => !isMarked(line) && !OWN_SETTING.test(line));
+    if (theirs.some(isSetting)) kept.push(header.replace(` ${TOML_MARK}`, ''));
+    else if (/^\r?\n$/.test(kept.at(-1) ?? '')) kept.pop();
+    kept.push(...theirs);
   }
   return kept.join('');
 }
@@ -52,14 +70,23 @@ export function withMarked(text: string, tables: TomlTable[], values: Record<str
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const linesOf = (fields: Record<string, unknown>, end = ''): string[] =>
     Object.entries(fields).map(([key, value]) => `${key} = ${inlineToml(value)}${end}${newline}`);
-  const replaced = tables.map(({ header }) => header).filter((header) => !header.startsWith('[['));
-  const [, mark = '', theirs = ''] = /^(\uFEFF?)(.*)$/s.exec(withoutMarked(text, replaced)) ?? [];
-  const lastBreak = tables.length > 0 && /[^\n]$/.test(theirs) ? newline : '';
-  const ours = tables.flatMap((table) => [
+  const single = tables.filter(({ header }) => !header.startsWith('[['));
+  const replaced = single.filter(({ isShared }) => !isShared).map(({ header }) => header);
+  const [, mark = '', rest = ''] = /^(\uFEFF?)(.*)$/s.exec(withoutMarked(text, replaced)) ?? [];
+  const lastBreak = tables.length > 0 && /[^\n]$/.test(rest) ? newline : '';
+
+  // A table cannot be opened twice, so where a person has it, the values go into theirs.
+  const added = new Set(tables);
+  const theirs = sectionsOf(rest + lastBreak).flatMap(([header = '', ...body]) => {
+    const table = single.find((each) => header.trimStart().startsWith(each.header));
+    if (table) added.delete(table);
+    return [header, ...linesOf(table?.values ?? {}, ` ${TOML_MARK}`), ...body];
+  });
+  const ours = [...added].flatMap((table) => [
     `${newline}${table.header} ${TOML_MARK}${newline}`,
     ...linesOf(table.values),
   ]);
-  const result = [mark, ...linesOf(values, ` ${TOML_MARK}`), theirs, lastBreak, ...ours].join('');
+  const result = [mark, ...linesOf(values, ` ${TOML_MARK}`), ...theirs, ...ours].join('');
   try {
     parseToml(result);
   } catch (cause) {

@@ -77,7 +77,7 @@ describe.each(AGENT_IDS)('the real %s', (agent) => {
 });
 
 test("Copilot, which also loads Claude Code's project settings, gets a right answer from them and records one event", async () => {
-  const dev = await developer(server, 'home');
+  const dev = await developer(server);
   put(dev.path('.claude/settings.json'), textOf(join(dev.home, '.claude/settings.json')));
   const run = (...commands: string[]) =>
     dev.drive('copilot', { env: { COPILOT_ALLOW_ALL: 'true' }, calls: commands.map(REAL_AGENTS.copilot.shell) });

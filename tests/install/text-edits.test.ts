@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
+import { withMovedTrust } from '@/hook-client/install/codex-trust';
 import { denyRulesFor } from '@/hook-client/install/deny-rules';
 import { withHooks } from '@/hook-client/install/json-hooks';
 import { checkedJson, valueAt } from '@/hook-client/install/json-text';
@@ -12,7 +13,7 @@ import { removalScript } from '@/hook-client/install/removal-script';
 import { parseToml, withMarked, withoutMarked } from '@/hook-client/install/toml-text';
 
 const ours = { type: 'command', command: '/home/dev/.handrail/hooks/claude', args: [] };
-const theirs = { type: 'command', command: '~/code/handrail/hooks/lint.sh "{a,b}" // \\' };
+const theirs = { type: 'command', command: '~/code/handrail/hooks/claude-lint.sh "{a,b}" // \\' };
 const WANTED = { PreToolUse: [{ matcher: '*', hooks: [ours] }, { hooks: [ours] }], Stop: [{ hooks: [ours] }] };
 
 const groups = fc.array(fc.constant({ hooks: [theirs] }), { minLength: 1, maxLength: 2 });
@@ -95,6 +96,32 @@ describe('tables in TOML', () => {
     expect(withMarked(`${table.header}\ntrusted_hash = "old"\n`, [table])).not.toContain('old');
   });
 
+  test("a person's key in one of our tables survives an update and the removal", () => {
+    const edited = `${withMarked('', [table])}mine = 1\n`;
+    const updated = withMarked(edited, [{ ...table, values: { trusted_hash: 'newer' } }]);
+    expect(parseToml(updated)).toEqual({ hooks: { state: { '/a b:stop:0:0': { trusted_hash: 'newer', mine: 1 } } } });
+    expect(withoutMarked(updated)).toBe(`\n${table.header}\nmine = 1\n`);
+  });
+
+  test("a value goes into an administrator's own table, and comes out again", () => {
+    const text = '[features] # ours\napps = false\n';
+    const added = withMarked(text, [{ header: '[features]', values: { hooks: true }, isShared: true }]);
+    expect([parseToml(added), withoutMarked(added)]).toEqual([{ features: { apps: false, hooks: true } }, text]);
+  });
+
+  test("Codex still trusts a person's hook that moves up when ours goes", () => {
+    const file = (...handlers: object[]) =>
+      JSON.stringify({ hooks: { Stop: handlers.map((one) => ({ hooks: [one] })) } });
+    const config = `${withMarked('', [table])}[hooks.state."/a b:stop:1:0"]\ntrusted_hash = "theirs"\n`;
+    const moved = withMovedTrust(config, {
+      path: '/a b',
+      kind: 'json',
+      before: file(ours, theirs),
+      after: file(theirs),
+    });
+    expect(parseToml(moved)).toEqual({ hooks: { state: { '/a b:stop:0:0': { trusted_hash: 'theirs' } } } });
+  });
+
   test('a broken file is refused with the line', () => {
     expect(() => parseToml('a = 1\nb = ')).toThrow(/^line 2/);
     expect(() => withMarked('hooks = { state = {} }', [table])).toThrow('inline table');
@@ -137,6 +164,8 @@ describe('the script that needs no Node', () => {
   test('takes marked tables out of TOML', () => {
     const added = withMarked('a = 1\n', [{ header: '[[hooks.Stop]]', values: { hooks: [ours] } }], { locked: true });
     expect(parseToml(afterScript('toml', `${added}[b]\nc = 2\n`))).toEqual({ a: 1, b: { c: 2 } });
+    const shared = `${withMarked('', [{ header: '[features]', values: { hooks: true } }])}apps = false\n`;
+    expect(parseToml(afterScript('toml', shared))).toEqual({ features: { apps: false } });
   });
 });
 

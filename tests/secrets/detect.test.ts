@@ -109,6 +109,37 @@ describe('named credentials', () => {
   });
 });
 
+describe('values with punctuation', () => {
+  it.each([
+    'DB_PASSWORD={a12};{a9}',
+    'DB_PASSWORD={a4}({a14}',
+    'password: {a12}]{a9}',
+    'password = "{a5}\'{a12}"',
+    'password = "{a12} {a9}"',
+    '{"password":"{a12}\\"{a9}"}',
+    '{"secret":"{a6}\\/{a33}"}',
+    "SECRET_KEY = '{l9}(#{l7}$({l9}%s{l12}*&{l9}'",
+    'curl -u "deploy:{a12};{a12}" localhost',
+    'postgres://app:{a10}/{a12}@db.shop.io/app',
+    'https://{h40}@github.com/shop/app.git',
+    'deploy,AKIA{U16},{b40}',
+    'AKIA{U16}\t{b40}\t2027-01-01',
+    'SK{h32}:{h32}',
+    'ghs_{d7}_eyJ{u30}.eyJ{u60}.{u86}',
+    'eyJ{u40}..{u16}.{u200}.{u22}',
+    'password: >-\n  {a24}',
+    '{ "name": "API_TOKEN_V2",\n  "value": "{a32}" }',
+  ])('leaves no part of %j', (template) => {
+    const text = madeUp(template);
+    expect(showsPartOf(redactSecrets(text), text.replace(/PASSWORD/, ''))).toBe(false);
+  });
+
+  it('keeps the next parameter, line and host', () => {
+    const text = `Password=${password()};User=a1B2c3\\nx9Y8 redis://:${password(1)}@c4x9z2.shop.io`;
+    expect(found(text).map(([, value]) => value)).toEqual([password(), password(1)]);
+  });
+});
+
 describe('private keys', () => {
   const exported = (type: any, options: object, form: any) =>
     String(generateKeyPairSync(type, options as any).privateKey.export({ type: form, format: 'pem' })).trim();

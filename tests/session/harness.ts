@@ -35,7 +35,7 @@ export function session(guards: object = {}, options: { rules?: object[]; teams?
   const events: AuditEvent[] = [];
   const transcript = join(home, 'transcript.jsonl');
 
-  async function hook(hook_event_name: string, fields: object = {}, agent: AgentId = 'claude') {
+  function hook(hook_event_name: string, fields: object = {}, agent: AgentId = 'claude') {
     const payload = JSON.stringify({
       hook_event_name,
       session_id: 'one',
@@ -43,6 +43,10 @@ export function session(guards: object = {}, options: { rules?: object[]; teams?
       transcript_path: transcript,
       ...fields,
     });
+    return send(payload, agent);
+  }
+
+  async function send(payload: string, agent: AgentId) {
     const runtime = { paths, policy: async () => loaded, limit: (work: any) => work() };
     const result = (await runHook({ agent, payload, home, projectDir: project }, runtime))!;
     events.push(...result.events.map((event) => eventSchema.parse(event)));
@@ -59,6 +63,7 @@ export function session(guards: object = {}, options: { rules?: object[]; teams?
     events,
     transcript,
     hook,
+    send,
     write: (files: Record<string, string>) => writeFiles(project, files),
     /** Each event as `rule verdict`. */
     recorded: () => events.map(({ matches, kind, verdict }) => `${matches[0]?.ruleId ?? kind} ${verdict}`),

@@ -27,15 +27,29 @@ describe('tool output', () => {
   it('is left alone, with no event, when it is clean or an image', async () => {
     const s = session();
     expect(await s.after('Bash', cat, { stdout: 'hello' })).toEqual({});
-    expect(await s.after('Read', { file_path: 'a.png' }, { type: 'image', file: { base64: `AA/${token}` } })).toEqual(
-      {},
-    );
+    expect(
+      await s.after('Read', { file_path: 'a.png' }, { type: 'image', file: { base64: madeUp('{b64}/AKIA{U16}=') } }),
+    ).toEqual({});
     expect(s.events).toEqual([]);
   });
 
   it("uses a field's name as evidence", async () => {
     const answer = await session().after('mcp__db__user', {}, { name: 'dev', password: password() });
     expect(answer.updatedToolOutput).toEqual({ name: 'dev', password: '[REDACTED:password]' });
+  });
+
+  it.each([
+    ['coloured by grep', { stdout: `\x1b[01;31m\x1b[Kghp_\x1b[m\x1b[K${token.slice(4)}` }, token],
+    ['in UTF-16', { stdout: [...token].join('\0') }, token],
+    ['in a field called blob', { blob: token }, token],
+    ["as a field's name", { [token]: 'dev' }, token],
+    ['as a name and a value', [{ name: 'DB_PASSWORD', value: password() }], password()],
+    ['named in another field', { stderr: `rejected ${password()}`, stdout: `password=${password()}` }, password()],
+    ["in a diff's lines", { lines: privateKey().replace(/^/gm, '+').split('\n') }, privateKey()],
+  ])('loses a secret that is %s', async (_form, output, secret) => {
+    const { updatedToolOutput } = await session().after('mcp__db__get', {}, output);
+    expect(JSON.stringify(updatedToolOutput)).toContain('[REDACTED:');
+    expect(showsPartOf(JSON.stringify(updatedToolOutput), secret)).toBe(false);
   });
 
   it('hides what a broad search printed from .env and key files', async () => {
@@ -54,6 +68,13 @@ describe('tool output', () => {
     const content = `export const token = '${MARKER}';`;
     expect((await s.before('Write', { file_path: 'config.ts', content })).permissionDecision).toBe('deny');
     expect(await s.before('Write', { file_path: 'notes.md', content })).toEqual({});
+  });
+
+  it('is withheld from Codex when it cannot be checked', async () => {
+    const tool_response = `${'['.repeat(20_000)}"${token}"${']'.repeat(20_000)}`;
+    const fields = `"tool_name":"mcp__db__get","tool_input":{},"tool_response":${tool_response}`;
+    const answer = await session().send(`{"hook_event_name":"PostToolUse","cwd":"/",${fields}}`, 'codex');
+    expect(answer).toMatchObject({ decision: 'block', reason: expect.stringContaining('output-secrets did not run') });
   });
 
   it('is only recorded in monitor mode, once', async () => {
@@ -219,6 +240,17 @@ describe('displayed messages', () => {
       }),
       { seed: 8, numRuns: 300 },
     );
+  });
+
+  it.each([
+    ['const apiKey =\n  "%s";\n', password()],
+    ['password: |\n  %s\n', password()],
+    ['"name": "API_TOKEN",\n"value": "%s"\n', password()],
+    ['variable "db_password" {\n  type = string\n  default = "%s"\n}', password()],
+    ['"kty": "OKP",\n"d": "%s"\n', madeUp('{u43}')],
+    ['%s\n', madeUp('MHcCAQEEI{b55}\n{b64}\n{b35}=')],
+  ])('hides %j when it arrives line by line', (around, secret) => {
+    expect(showsPartOf(show(around.replace('%s', secret).split(/(?<=\n)/)), secret)).toBe(false);
   });
 
   it('changes nothing in a message without one', () => {

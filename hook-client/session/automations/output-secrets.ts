@@ -137,7 +137,7 @@ function replaceSecrets({
 }
 
 export const outputSecretsAutomation = automate(outputSecrets, {
-  blocksOnFault: ['tool-batch', 'prompt', 'compact'],
+  blocksOnFault: ['after-tool', 'tool-batch', 'prompt', 'compact'],
   on: {
     'before-tool'(turn) {
       const { call } = turn.input;
