@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { ActionsTh, Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { Session } from '@/server/auth/sessions';
 
@@ -40,9 +40,7 @@ export function SessionList({ sessions, currentId }: { sessions: Session[]; curr
             <Th className="max-sm:hidden">Address</Th>
             <Th className="max-sm:hidden">Method</Th>
             <Th>Signed in</Th>
-            <Th>
-              <span className="sr-only">Actions</span>
-            </Th>
+            <ActionsTh />
           </tr>
         </thead>
         <tbody>

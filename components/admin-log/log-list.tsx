@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
+import { MarkedText } from '@/components/ui/marked-text';
 import { Properties } from '@/components/ui/properties';
 import { Time } from '@/components/ui/time';
 import type { LogEntry } from '@/server/admin-log/search';
@@ -31,13 +32,16 @@ function Change({ before, after }: { before: unknown; after: unknown }): ReactNo
   );
 }
 
+/** It may be a device's own choice of name. */
+const target = (entry: LogEntry): ReactNode => <MarkedText text={entry.target} />;
+
 function Details({ entry }: { entry: LogEntry }): ReactNode {
   const [before, after] = [fieldsOf(entry.before), fieldsOf(entry.after)];
   const changes = Object.keys({ ...before, ...after }).map((name) => [
     name,
     <Change key={name} before={before[name]} after={after[name]} />,
   ]);
-  const facts = { When: <Time exact value={entry.at} />, Who: entry.actor, From: entry.address, Target: entry.target };
+  const facts = { When: <Time exact value={entry.at} />, Who: entry.actor, From: entry.address, Target: target(entry) };
   return <Properties items={{ ...facts, ...Object.fromEntries(changes) }} />;
 }
 
@@ -54,7 +58,7 @@ export function LogList({ entries }: { entries: LogEntry[] }): ReactNode {
                   {entry.action}
                 </Badge>
               </span>
-              <span className="truncate max-md:order-1 max-md:col-span-2 max-md:col-start-2">{entry.target}</span>
+              <span className="truncate max-md:order-1 max-md:col-span-2 max-md:col-start-2">{target(entry)}</span>
               <span className="truncate text-muted max-md:hidden">{entry.actor}</span>
               <span className="text-right text-muted">
                 <Time value={entry.at} />

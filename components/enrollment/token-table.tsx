@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
 import { formatCount } from '@/components/ui/format';
-import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { ActionsTh, Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { TokenView } from '@/server/enrollment/tokens';
 
@@ -25,9 +25,7 @@ export function TokenTable({ tokens, editable }: { tokens: TokenView[]; editable
           <Th>Devices</Th>
           <Th>Expires</Th>
           <Th>Created by</Th>
-          <Th>
-            <span className="sr-only">Actions</span>
-          </Th>
+          <ActionsTh />
         </tr>
       </thead>
       <tbody>

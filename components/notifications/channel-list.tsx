@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { ActionsTh, Table, Td, Th, Tr } from '@/components/ui/table';
 import { NOTIFICATION_TOPICS } from '@/core/notifications';
 import type { ChannelSummary } from '@/server/notifications/channels';
 import { AddChannel } from './add-channel';
@@ -28,11 +28,7 @@ export function ChannelList({ channels, editable }: { channels: ChannelSummary[]
               <Th>Name</Th>
               <Th>Destination</Th>
               <Th>Receives</Th>
-              {editable && (
-                <Th>
-                  <span className="sr-only">Actions</span>
-                </Th>
-              )}
+              {editable && <ActionsTh />}
             </tr>
           </thead>
           <tbody>

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { ActionsTh, Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { Person } from '@/server/people/read';
 import type { Team } from '@/server/teams/read';
@@ -31,11 +31,7 @@ export function PeopleTable({ people, teams, selfId, editable }: PeopleTableProp
           <Th className="max-md:hidden">Teams</Th>
           <Th className="max-md:hidden">Signs in with</Th>
           <Th className="max-sm:hidden">Last sign-in</Th>
-          {editable && (
-            <Th className="w-0">
-              <span className="sr-only">Actions</span>
-            </Th>
-          )}
+          {editable && <ActionsTh />}
         </tr>
       </thead>
       <tbody>

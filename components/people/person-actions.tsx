@@ -89,7 +89,7 @@ export function PersonActions({
       <FormDialog
         {...shownFor('offboard')}
         title={`Offboard ${person.email}?`}
-        description="Their sessions, devices, API tokens and exceptions end at once. Their history stays."
+        description="Their sessions, devices, API tokens and exceptions end at once, as do the enrolment tokens and invitation links that they made. Their history stays."
         submitLabel="Offboard"
         danger
         done={`${person.email} was offboarded`}

@@ -72,7 +72,7 @@ export function TeamActions({ team: { slug, name } }: { team: Pick<Team, 'slug' 
     <>
       <FormDialog
         title={`Delete ${name}?`}
-        description="Its people, devices and enrolment tokens stay, without the team."
+        description="Its people and devices stay, without the team. Its enrolment tokens stop working."
         trigger={<Button variant="ghost">Delete</Button>}
         submitLabel="Delete team"
         danger

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/action-button';
 import { Badge } from '@/components/ui/badge';
-import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { ActionsTh, Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { PERMISSIONS } from '@/core/access';
 import type { ApiToken } from '@/server/tokens/tokens';
@@ -35,9 +35,7 @@ export function TokenTable({
           <Th className="max-sm:hidden">Permissions</Th>
           <Th className="max-sm:hidden">Last used</Th>
           <Th>Expires</Th>
-          <Th>
-            <span className="sr-only">Actions</span>
-          </Th>
+          <ActionsTh />
         </tr>
       </thead>
       <tbody>

@@ -29,3 +29,12 @@ export function Tr({ className, ...rest }: ComponentProps<'tr'>): ReactNode {
 export function Td({ className, ...rest }: ComponentProps<'td'>): ReactNode {
   return <td className={clsx('px-3 py-2 first:pl-4 last:pr-4', className)} {...rest} />;
 }
+
+/** Heads a column of buttons, and is named only for screen readers. */
+export function ActionsTh(): ReactNode {
+  return (
+    <Th>
+      <span className="sr-only">Actions</span>
+    </Th>
+  );
+}

@@ -7,7 +7,7 @@ export const MAX_EMERGENCY_HOURS = 24;
 export const REQUEST_SCOPES = ['call', 'person-repo', 'person', 'repo'] as const;
 export type RequestScope = (typeof REQUEST_SCOPES)[number];
 
-export const EXCEPTION_STATES = ['pending', 'active', 'expired', 'lapsed', 'declined', 'withdrawn', 'revoked'] as const;
+const EXCEPTION_STATES = ['pending', 'active', 'expired', 'lapsed', 'declined', 'withdrawn', 'revoked'] as const;
 export type ExceptionState = (typeof EXCEPTION_STATES)[number];
 
 export const exceptionViewSchema = z.object({
@@ -41,7 +41,7 @@ export const exceptionViewSchema = z.object({
 });
 export type ExceptionView = z.infer<typeof exceptionViewSchema>;
 
-export type Coverage = Pick<ExceptionView, 'hostname' | 'person' | 'repo' | 'singleCall'>;
+type Coverage = Pick<ExceptionView, 'hostname' | 'person' | 'repo' | 'singleCall'>;
 
 /** "This call on laptop-7", "dev-017@example.com in git.example.com/shop/api". */
 export function describeCoverage({ hostname, person, repo, singleCall }: Coverage): string {

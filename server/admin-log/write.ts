@@ -4,7 +4,7 @@ import { adminLog } from '@/db/schema/admin-log';
 import { adminMac } from '../audit/ledger/macs';
 import { type Actor, actorLabel, type UserActor } from '../auth/actor';
 
-export interface AdminChange {
+interface AdminChange {
   /** `noun.verb`, such as `policy.publish`. */
   action: string;
   /** What was changed, as a person would search for it: an address, a host name, a version. */

@@ -6,7 +6,6 @@ interface Person {
   email: string;
   name: string;
   role: Role;
-  teamIds: string[];
   /** The teams whose exception requests this person may decide, whatever their role allows beyond that. */
   approverOf: string[];
   permissions: Permission[];
@@ -35,7 +34,7 @@ export interface DeviceActor {
 }
 
 /** Background jobs, start-up and the operator's command line. */
-export interface SystemActor {
+interface SystemActor {
   kind: 'system';
 }
 

@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { type Permission, permissionsOf, type Role, withImplied } from '@/core/access';
+import { type Permission, permissionsOf, withImplied } from '@/core/access';
 import { connection, db } from '@/db/client';
 import { apiTokens } from '@/db/schema/sign-in';
 import type { TokenActor, UserActor } from './actor';
@@ -10,17 +10,9 @@ import { hashSecret } from './secrets';
  * They are prepared statements, which cost a fraction of building the query each time.
  */
 
-interface PersonRow {
-  userId: string;
-  email: string;
-  name: string;
-  role: Role;
-  teamIds: string[];
-  approverOf: string[];
-}
+type PersonRow = Omit<UserActor, 'kind' | 'sessionId' | 'permissions' | 'address'>;
 
 const PERSON_COLUMNS = `u.id as "userId", u.email, u.name, u.role,
-  array(select team_id::text from team_members where user_id = u.id) as "teamIds",
   array(select team_id::text from team_members where user_id = u.id and approver and u.role <> 'auditor') as "approverOf"`;
 
 const BY_SESSION = `select ${PERSON_COLUMNS} from sessions s join users u on u.id = s.user_id

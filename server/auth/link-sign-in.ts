@@ -15,7 +15,7 @@ import { endSessions, openSession, type Visitor } from './sessions';
 import { loadSignInSettings } from './settings';
 import { forgetAttempts } from './throttle';
 
-export interface LinkPage extends OpenLink {
+interface LinkPage extends OpenLink {
   passwordsEnabled: boolean;
 }
 

@@ -21,9 +21,9 @@ export const SSO_REFUSALS = {
   offboarded: 'Your account has been closed. Ask an admin to reinstate it.',
   taken: 'Your email address belongs to another account here. Ask an admin to reset its sign-in.',
 } as const;
-export type SsoRefusal = keyof typeof SSO_REFUSALS;
+type SsoRefusal = keyof typeof SSO_REFUSALS;
 
-export type SsoOutcome = { sessionId: string; userId: string } | { refused: SsoRefusal };
+type SsoOutcome = { sessionId: string; userId: string } | { refused: SsoRefusal };
 
 type Claims = Record<string, unknown>;
 

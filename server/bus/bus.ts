@@ -7,7 +7,7 @@ import { processWide } from '../process-wide';
  * Messages are hints to look at the database again. Every field is optional, and `{}` means that anything may have
  * changed: subscribers get it after a lost connection, and in place of a payload too big for NOTIFY.
  */
-export interface Topics {
+interface Topics {
   /** Without ids, every device's bundle. */
   'bundles-changed': { deviceIds?: string[]; userIds?: string[] };
   'events-added': Record<string, never>;

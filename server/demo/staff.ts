@@ -32,7 +32,7 @@ async function addPerson(tx: Tx, name: string, role: Role, teamIds: string[] = [
   await tx.insert(users).values({ id: userId, name, email, role });
   for (const teamId of teamIds) await tx.insert(teamMembers).values({ teamId, userId });
   const permissions = permissionsOf(role);
-  return { kind: 'user', sessionId: '', userId, email, name, role, teamIds, approverOf: [], permissions };
+  return { kind: 'user', sessionId: '', userId, email, name, role, approverOf: [], permissions };
 }
 
 export function hire(random: Random): Promise<Staff> {

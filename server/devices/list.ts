@@ -22,7 +22,7 @@ const ORDERS = {
   queue: [desc(devices.dropped), desc(devices.queued)],
   enrolled: [desc(devices.enrolledAt)],
 } satisfies Record<string, SQL[]>;
-export type DeviceOrder = keyof typeof ORDERS;
+type DeviceOrder = keyof typeof ORDERS;
 
 export const pagingShape = {
   page: z.coerce.number().int().min(1).max(100_000).default(1),
@@ -38,7 +38,7 @@ export const deviceQuerySchema = z.strictObject({
   sort: z.enum(Object.keys(ORDERS) as [DeviceOrder]).default('hostname'),
   ...pagingShape,
 });
-export type DeviceQuery = z.infer<typeof deviceQuerySchema>;
+type DeviceQuery = z.infer<typeof deviceQuerySchema>;
 
 export const deviceListSchema = z.object({
   devices: z.array(deviceViewSchema),

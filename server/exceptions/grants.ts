@@ -3,7 +3,7 @@ import type { Grant } from '@/core/protocol/bundle';
 import type { Db } from '@/db/client';
 import { exceptions } from '@/db/schema/exceptions';
 
-export interface GrantHolder {
+interface GrantHolder {
   id: string;
   /** Only a verified owner's exceptions reach a device. */
   ownerId: string | null;

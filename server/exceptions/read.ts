@@ -15,7 +15,6 @@ import { isActive, isOwn, isPending, mayDecide, mayEnd, maySee } from './access'
 import { type Exceptable, exceptableRules, findRule } from './rules';
 
 const GROUPS = { pending: isPending, active: isActive, ended: not(sql`(${isPending} or ${isActive})`) };
-export type ExceptionGroup = keyof typeof GROUPS;
 
 export const exceptionQuerySchema = z.strictObject({
   state: z.enum(['pending', 'active', 'ended']).optional(),
@@ -26,7 +25,7 @@ export const exceptionQuerySchema = z.strictObject({
   q: z.string().max(200).optional(),
   ...pagingShape,
 });
-export type ExceptionQuery = z.infer<typeof exceptionQuerySchema>;
+type ExceptionQuery = z.infer<typeof exceptionQuerySchema>;
 
 export const exceptionListSchema = z.object({
   exceptions: z.array(exceptionViewSchema),

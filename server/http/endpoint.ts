@@ -10,7 +10,7 @@ export type Access = 'public' | 'device' | Permission;
 
 type ActorFor<A extends Access> = A extends 'public' ? undefined : A extends 'device' ? DeviceActor : PersonActor;
 
-export interface EndpointInput<A extends Access, Params, Query, Body> {
+interface EndpointInput<A extends Access, Params, Query, Body> {
   actor: ActorFor<A>;
   params: Params;
   query: Query;

@@ -12,7 +12,7 @@ import { publish } from '@/server/bus/bus';
 import { notify } from '@/server/notifications/notify';
 import { currentKeyList, heldKey, keyHistory, storeNewKey } from './store';
 
-export interface KeyChangeRequest {
+interface KeyChangeRequest {
   change: KeyChange;
   /** For `rotate-root`: the public half of a root whose private half stays off the server. */
   offlineRoot?: PublicKey;

@@ -14,10 +14,10 @@ import { keyLists, privateKeys } from '@/db/schema/keys';
 import { seal, unseal } from '@/server/config/seal';
 import { getOrganisation } from '@/server/people/organisation';
 
-export type KeyListRow = typeof keyLists.$inferSelect;
+type KeyListRow = typeof keyLists.$inferSelect;
 
 /** What is needed to sign under the current key list. */
-export interface Signer {
+interface Signer {
   list: KeyList;
   chain: KeyChain;
   sign(type: Exclude<DocumentType, 'key-list'>, payload: unknown): Promise<string>;

@@ -17,7 +17,7 @@ const RETRY_AFTER_MS = [5000, MINUTE / 2, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 *
 const LOG_DAYS = 30;
 const PER_TURN = 20;
 
-export interface Failure {
+interface Failure {
   error: string;
   retryAfterMs: number;
 }

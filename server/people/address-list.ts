@@ -21,7 +21,7 @@ const entrySchema = z
     surplus: z.literal('', 'is in a column with no heading').optional(),
   })
   .transform(({ surplus: _, ...entry }) => entry);
-export type ListEntry = z.infer<typeof entrySchema>;
+type ListEntry = z.infer<typeof entrySchema>;
 
 interface Row {
   line: number;
