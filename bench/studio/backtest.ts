@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { recorder } from '../../tests/policy/recorded';
 import { manyRules } from '../../tests/policy/rules';
-import { startApiServer } from '../../tests/support/api-server';
 import { enrolUploader } from '../../tests/support/events';
+import { startServer } from '../../tests/support/server';
 import { median, percentile, printTable } from '../hook/measure';
 import { someCall } from './calls';
 
@@ -11,7 +11,7 @@ const DEVICES = 50;
 const SPREAD_MS = 6 * 86_400_000;
 
 export async function run() {
-  const server = await startApiServer();
+  const server = await startServer();
   try {
     const { policy } = (await server.api.get('/policy')).body;
     const calls = Array.from({ length: 4400 }, (_, n) => someCall(n)).map(recorder(policy));

@@ -1,4 +1,4 @@
-// npm run bench -- studio [matcher|backtest|editor]. The editor part needs `npm run build` first.
+// npm run bench -- studio [matcher|backtest|editor]. The last two need `npm run build` first.
 import { describeHardware } from '../hook/measure';
 
 const PARTS: Record<string, () => Promise<{ run(): Promise<void> }>> = {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ExceptionView } from '@/core/fleet/exceptions';
+import { teamMoveSchema } from './change/team-move';
 import type { Match } from './decision';
 import { type Policy, policySchema } from './schema';
 import { isRecord, unknownInRule } from './understood';
@@ -46,8 +47,9 @@ export type Submitted = z.infer<typeof submittedSchema>;
 
 export const reviewInfoSchema = z.object({
   id: z.uuid(),
-  /** A new policy, or switching review off. */
-  kind: z.enum(['policy', 'review-off']),
+  /** A new policy, switching review off, or a change of teams that lifts rules. */
+  kind: z.enum(['policy', 'review-off', 'team-move']),
+  move: teamMoveSchema.nullable(),
   status: z.enum(['open', 'published', 'rejected', 'withdrawn']),
   author: z.string(),
   authorId: z.uuid(),

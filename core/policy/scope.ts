@@ -16,3 +16,8 @@ export function inScope(scope: Scope | undefined, { teams, repo }: Audience): bo
 export function isScoped(scope: Scope | undefined): boolean {
   return Boolean(scope?.teams?.length || scope?.repos?.length);
 }
+
+/** Whether being in one of these teams is what brings someone into the scope. */
+export function namesTeam(scope: Scope | undefined, teams: string[]): boolean {
+  return Boolean(scope?.teams?.length) && holds(scope?.teams, teams);
+}

@@ -52,6 +52,7 @@ export const policyReviews = pgTable(
     note: text().notNull(),
     baseVersion: integer().notNull(),
     policy: json().$type<Policy>(),
+    move: json().$type<ReviewInfo['move']>(),
     restores: integer(),
     digest: text().notNull(),
     changes: integer().notNull(),

@@ -8,6 +8,7 @@ import { logAdmin } from '../admin-log/write';
 import { config } from '../config/config';
 import { seal } from '../config/seal';
 import { lockPeople } from '../people/access';
+import { announceNewAccess } from '../policy/new-access';
 import { teamIdsBySlug } from '../teams/read';
 import { type Actor, authorise, requireEveryPermission } from './actor';
 import { loadSignInSettings, type OidcSettings, oidcSchema, type SignInSettings, signsInThrough } from './settings';
@@ -75,6 +76,7 @@ export async function changeSignInSettings(actor: Actor, input: z.infer<typeof s
 
   await db().transaction(async (tx) => {
     await lockPeople(tx);
+    await announceNewAccess(tx, actor, 'change how people sign in');
     const { sealedClientSecret: stored, ...before } = await loadSignInSettings(tx);
     // The stored secret is never sent to another provider.
     const kept = oidc && oidc.issuer === before.oidc?.issuer ? stored : null;

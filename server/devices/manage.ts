@@ -2,6 +2,7 @@ import { and, eq, inArray, isNull, or } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
 import { db, type Tx } from '@/db/client';
+import { onlyRow } from '@/db/rows';
 import { devices } from '@/db/schema/devices';
 import { exceptions } from '@/db/schema/exceptions';
 import { teams, users } from '@/db/schema/people';
@@ -13,8 +14,9 @@ import { endExceptions } from '@/server/exceptions/end';
 import { lockPeople } from '@/server/people/access';
 import { findActivePerson } from '@/server/people/read';
 import { emailSchema } from '@/server/people/schemas';
+import { movingTeams } from '@/server/policy/team-moves';
 import { visibleTo } from './conditions';
-import { teamIdOf } from './teams';
+import { teamIdOf, teamSlugsOfDevice } from './teams';
 
 export type Device = typeof devices.$inferSelect;
 
@@ -55,12 +57,12 @@ export async function changeDevice(
   { owner, team, clone }: z.infer<typeof deviceChangeSchema>,
 ): Promise<void> {
   authorise(actor, 'devices:manage');
-  await db().transaction(async (tx) => {
+  await movingTeams(actor, async (tx, reportMove) => {
     // Or a person who is being offboarded could be left with a device.
     await lockPeople(tx);
     const device = await lockActiveDevice(tx, actor, id);
-    const before = await assignmentOf(tx, id);
-    await tx
+    const [before, teamsBefore] = [await assignmentOf(tx, id), await teamSlugsOfDevice(tx, id)];
+    const changed = await tx
       .update(devices)
       .set({
         ownerId: owner && (await findActivePerson(tx, owner)),
@@ -68,7 +70,10 @@ export async function changeDevice(
         machineId: (clone === 'accept' && device.clone?.machineId) || device.machineId,
         clone: clone && null,
       })
-      .where(eq(devices.id, id));
+      .where(eq(devices.id, id))
+      .returning({ deviceId: devices.id, ownerId: devices.ownerId, teamId: devices.teamId });
+    const teamsAfter = await teamSlugsOfDevice(tx, id);
+    await reportMove({ name: device.hostname, subject: onlyRow(changed), before: teamsBefore, after: teamsAfter });
     const after = await assignmentOf(tx, id);
     await logAdmin(tx, actor, { action: 'device.change', target: device.hostname, before, after });
   });

@@ -1,5 +1,6 @@
-import { type SQL, sql } from 'drizzle-orm';
+import { eq, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
+import { devices } from '@/db/schema/devices';
 import { teamIdsBySlug } from '@/server/teams/read';
 
 /**
@@ -16,4 +17,9 @@ export const deviceTeamSlugs = sql<string[]>`(
 
 export async function teamIdOf(from: Db, slug: string): Promise<string | undefined> {
   return (await teamIdsBySlug(from, [slug])).get(slug);
+}
+
+export async function teamSlugsOfDevice(from: Db, id: string): Promise<string[]> {
+  const [device] = await from.select({ slugs: deviceTeamSlugs }).from(devices).where(eq(devices.id, id));
+  return device?.slugs ?? [];
 }

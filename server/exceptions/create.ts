@@ -13,6 +13,7 @@ import { findActivePerson } from '@/server/people/read';
 import { emailSchema } from '@/server/people/schemas';
 import { reviewRequired } from '@/server/policy/read';
 import { isOwn, isPending } from './access';
+import { requireBoundedEmergency } from './emergency';
 import { findException } from './read';
 import { pushChange, reportStep } from './report';
 import { requireExceptable } from './rules';
@@ -72,6 +73,7 @@ export async function createException(actor: PersonActor, draft: Draft, atOnce: 
   authorise(actor, atOnce ? 'exceptions:approve' : 'exceptions:request');
   const view = await db().transaction(async (tx) => {
     await requireExceptable(tx, draft.ruleIds);
+    if (draft.kind === 'emergency') await requireBoundedEmergency(tx, actor, draft);
     const device = draft.originDeviceId ? await requireActiveDevice(tx, draft.originDeviceId) : undefined;
     if (device && draft.userId && device.ownerId !== draft.userId) {
       throw new HandrailError('invalid', `That person is not the verified owner of ${device.hostname}.`);

@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import * as z from 'zod';
+import { permissionsOf } from '@/core/access';
 import { HandrailError } from '@/core/errors';
 import { db, type Tx } from '@/db/client';
 import { users } from '@/db/schema/people';
@@ -8,6 +9,8 @@ import { type Actor, authorise, isPerson, type PersonActor, requireEveryPermissi
 import { cancelLinksMadeBy, createLinks } from '../auth/links';
 import { endSessions } from '../auth/sessions';
 import { publish } from '../bus/bus';
+import { announceNewAccess } from '../policy/new-access';
+import { movingTeams } from '../policy/team-moves';
 import { setTeamsOf, teamSlugsOf } from '../teams/members';
 import { teamIdsBySlug } from '../teams/read';
 import { requireAnotherAdmin, userToChange } from './access';
@@ -22,10 +25,12 @@ export const personChangeSchema = z.strictObject({
 type PersonChange = z.infer<typeof personChangeSchema>;
 
 async function applyChange(actor: Actor, id: string, change: PersonChange): Promise<void> {
-  await db().transaction(async (tx) => {
+  await movingTeams(actor, async (tx, reportMove) => {
     const user = await userToChange(tx, id);
     const { name = user.name, role = user.role } = change;
     if (role !== user.role && role !== 'developer') requireEveryPermission(actor, `give the ${role} role`);
+    if (role !== user.role && permissionsOf(role).includes('policy:approve'))
+      await announceNewAccess(tx, actor, `give ${user.email} the ${role} role`);
     if (user.role === 'admin' && role !== 'admin') {
       await requireAnotherAdmin(tx, user);
       await cancelLinksMadeBy(tx, id);
@@ -34,6 +39,7 @@ async function applyChange(actor: Actor, id: string, change: PersonChange): Prom
     await tx.update(users).set({ name, role }).where(eq(users.id, id));
     if (change.teams) await setTeamsOf(tx, id, [...(await teamIdsBySlug(tx, change.teams)).values()]);
     const after = { name, role, teams: await teamSlugsOf(tx, id) };
+    await reportMove({ name: user.email, subject: { userId: id }, before: before.teams, after: after.teams });
     await logAdmin(tx, actor, { action: 'person.change', target: user.email, before, after });
   });
   if (change.teams) await publish('bundles-changed', { userIds: [id] });
@@ -51,6 +57,7 @@ export async function renameSelf(actor: PersonActor, name: string): Promise<void
 
 async function linkFor(tx: Tx, actor: Actor, purpose: 'invitation' | 'reset', id: string): Promise<{ link: string }> {
   requireEveryPermission(actor, "get a link into someone's account");
+  await announceNewAccess(tx, actor, `get a link into the account of ${(await userToChange(tx, id)).email}`);
   return { link: (await createLinks(tx, actor, purpose, [id])).get(id) ?? '' };
 }
 

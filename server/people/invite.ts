@@ -1,11 +1,13 @@
 import { and, eq, gt, inArray, notExists, sql } from 'drizzle-orm';
 import * as z from 'zod';
+import { permissionsOf } from '@/core/access';
 import { db, type Tx } from '@/db/client';
 import { teamMembers, users } from '@/db/schema/people';
 import { accountLinks } from '@/db/schema/sign-in';
 import { logAdmin } from '../admin-log/write';
 import { type Actor, authorise, hasEveryPermission, requireEveryPermission } from '../auth/actor';
 import { createLinks } from '../auth/links';
+import { announceNewAccess } from '../policy/new-access';
 import { teamIdsBySlug } from '../teams/read';
 import { lockPeople, type User } from './access';
 import { parseAddressList } from './address-list';
@@ -43,6 +45,10 @@ async function addPeople(tx: Tx, actor: Actor, people: Invitee[]): Promise<Invit
   const createdIds = new Set(created.map(({ id }) => id));
   const added = people.filter(({ id }) => createdIds.has(id));
   if (added.some(({ role }) => role !== 'developer')) requireEveryPermission(actor, 'invite anyone but developers');
+  const reviewers = added
+    .filter(({ role }) => permissionsOf(role).includes('policy:approve'))
+    .map(({ email }) => email);
+  if (reviewers.length > 0) await announceNewAccess(tx, actor, `invite ${reviewers.slice(0, 10).join(', ')}`);
 
   const memberships = added.flatMap(({ id, teams }) =>
     teams.map((slug) => ({ userId: id, teamId: teamIds.get(slug) ?? '' })),

@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { countLoosening, diffPolicies } from '@/core/policy/change/diff';
-import type { Published } from '@/core/policy/records';
+import type { TeamMove } from '@/core/policy/change/team-move';
+import type { Published, ReviewInfo } from '@/core/policy/records';
 import type { Policy } from '@/core/policy/schema';
 import type { Tx } from '@/db/client';
 import { policyReviews } from '@/db/schema/policy';
@@ -10,11 +11,18 @@ import { notify } from '../notifications/notify';
 import { digestOf } from './versions';
 
 export interface Proposal {
-  /** Nothing proposes switching review off. */
+  /** With neither a policy nor a move, it proposes switching review off. */
   policy: Policy | null;
+  move?: TeamMove;
   note: string;
   restores?: number;
 }
+
+const SUBJECTS: Record<ReviewInfo['kind'], string> = {
+  policy: 'A policy change',
+  'review-off': 'Switching review off',
+  'team-move': 'A change of teams',
+};
 
 type ReviewContent = Omit<typeof policyReviews.$inferInsert, 'id' | 'status'>;
 
@@ -22,18 +30,19 @@ type ReviewContent = Omit<typeof policyReviews.$inferInsert, 'id' | 'status'>;
 export function reviewContent(
   actor: PersonActor,
   current: Published,
-  { policy, note, restores }: Proposal,
+  { policy, move, note, restores }: Proposal,
 ): ReviewContent {
   const changes = policy ? diffPolicies(current.policy, policy) : undefined;
   return {
-    kind: policy ? 'policy' : 'review-off',
+    kind: policy ? 'policy' : move ? 'team-move' : 'review-off',
     author: actorLabel(actor),
     authorId: actor.userId,
     note,
     baseVersion: current.version,
     policy,
+    move,
     restores: restores ?? null,
-    digest: digestOf({ baseVersion: current.version, policy, note }),
+    digest: digestOf({ baseVersion: current.version, policy, move: move ?? null, note }),
     changes: changes?.length ?? 1,
     loosening: changes ? countLoosening(changes) : 1,
     updatedAt: new Date(),
@@ -64,7 +73,7 @@ export async function openReview(tx: Tx, actor: PersonActor, current: Published,
   });
   await notify(tx, {
     kind: 'policy',
-    title: proposal.policy ? 'A policy change needs review' : 'Switching review off needs review',
+    title: `${SUBJECTS[kind]} needs review`,
     text: `${content.author}${note ? `: ${note}` : ' proposed it.'}`,
     link: `/policy/reviews/${id}`,
   });

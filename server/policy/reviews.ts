@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import { HandrailError } from '@/core/errors';
 import type { Review } from '@/core/policy/records';
 import type { Tx } from '@/db/client';
@@ -6,6 +6,8 @@ import { users } from '@/db/schema/people';
 import { policyApprovals, policyReviews } from '@/db/schema/policy';
 import { logAdmin } from '../admin-log/write';
 import { actorLabel, authorise, type PersonActor } from '../auth/actor';
+import { publish } from '../bus/bus';
+import { applyMove } from './apply-move';
 import { passGate } from './gate';
 import { reviewContent } from './open-review';
 import { type Submission, storeReviewSetting } from './publish';
@@ -54,7 +56,7 @@ export async function editReview(
   const policy = await passGate(rest.policy);
   return withOpenReview(id, async (tx, review, { current }) => {
     if (review.authorId !== actor.userId) throw new HandrailError('forbidden', 'Only its author can edit a change.');
-    if (!review.policy) throw new HandrailError('conflict', 'This review is about the review setting, not a policy.');
+    if (!review.policy) throw new HandrailError('conflict', 'This review is not of a policy, and cannot be edited.');
     requireCurrent(baseVersion, current);
     const content = reviewContent(actor, current, { policy, note });
     if (content.digest === review.digest) return;
@@ -77,7 +79,7 @@ export async function approveReview(actor: PersonActor, id: string, digest: stri
   return withOpenReview(id, async (tx, review, { current }) => {
     if (review.authorId === actor.userId) throw new HandrailError('forbidden', 'Nobody approves their own change.');
     requireUnchanged(review, digest);
-    if (review.policy) requireCurrent(review.baseVersion, current);
+    if (review.kind !== 'review-off') requireCurrent(review.baseVersion, current);
     const added = await tx
       .insert(policyApprovals)
       .values({ reviewId: id, userId: actor.userId })
@@ -88,28 +90,35 @@ export async function approveReview(actor: PersonActor, id: string, digest: stri
   });
 }
 
+async function switchReviewOff(tx: Tx, actor: PersonActor, id: string): Promise<void> {
+  await storeReviewSetting(tx, actor, false);
+  // Left open, an approved twin could switch review off again long after someone has switched it back on.
+  await tx
+    .update(policyReviews)
+    .set({ status: 'withdrawn', closedBy: 'system', closingNote: 'Review was switched off by another request.' })
+    .where(and(eq(policyReviews.kind, 'review-off'), eq(policyReviews.status, 'open'), ne(policyReviews.id, id)));
+}
+
 export async function publishReview(actor: PersonActor, id: string, digest: string): Promise<Review> {
   authorise(actor, 'policy:approve');
-  return withOpenReview(id, async (tx, review, { current, reviewRequired }) => {
+  const published = await withOpenReview(id, async (tx, review, { current }) => {
     requireUnchanged(review, digest);
     const approvers = review.approvals.map(({ email }) => email);
     if (approvers.length === 0) throw new HandrailError('conflict', 'A second person must approve this change first.');
     if ((await tx.$count(users, and(eq(users.id, review.authorId), holds('policy:write')))) === 0) {
       throw new HandrailError('conflict', 'Its author may no longer change the policy. Someone else must propose it.');
     }
-    const { policy, author, note, restores } = review;
-    if (policy) requireCurrent(review.baseVersion, current);
-    else if (reviewRequired) await storeReviewSetting(tx, actor, false);
+    const { policy, move, author, note, restores } = review;
+    // What a move lifts depends on the policy, so it too is approved against one version.
+    if (policy || move) requireCurrent(review.baseVersion, current);
+    if (move) await applyMove(tx, actor, move);
+    else if (!policy) await switchReviewOff(tx, actor, id);
     const publishedVersion =
       policy && (await addVersion(tx, actor, current, { policy, author, approvers, note, restores }));
     await close(tx, actor, id, { status: 'published', publishedVersion });
-    // Left open, an approved twin could switch review off again long after someone has switched it back on.
-    if (policy) return;
-    await tx
-      .update(policyReviews)
-      .set({ status: 'withdrawn', closedBy: 'system', closingNote: 'Review was switched off by another request.' })
-      .where(and(eq(policyReviews.kind, 'review-off'), eq(policyReviews.status, 'open')));
   });
+  if (published.move) await publish('bundles-changed', {});
+  return published;
 }
 
 /** The author withdraws a change; a reviewer rejects it. */

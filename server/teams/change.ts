@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
 import * as z from 'zod';
 import { HandrailError } from '@/core/errors';
+import { namesTeam } from '@/core/policy/scope';
 import { db } from '@/db/client';
 import { teams } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
@@ -43,7 +44,7 @@ export async function deleteTeam(actor: Actor, slug: string): Promise<void> {
     // Its members would lose those rules without anyone having published a change.
     const { policy } = await currentPolicy(tx);
     const scopes = [...policy.rules, ...Object.values(policy.guards)].map(({ scope }) => scope);
-    if (scopes.some((scope) => scope?.teams?.includes(slug))) throw inUse('a scope in the policy');
+    if (scopes.some((scope) => namesTeam(scope, [slug]))) throw inUse('a scope in the policy');
     await tx.delete(teams).where(eq(teams.id, team.id));
     await logAdmin(tx, actor, { action: 'team.delete', target: slug, before: { name: team.name } });
   });

@@ -1,10 +1,12 @@
 import { and, asc, eq, notInArray } from 'drizzle-orm';
 import { HandrailError } from '@/core/errors';
-import { type Db, db } from '@/db/client';
+import type { Db } from '@/db/client';
 import { teamMembers, teams, users } from '@/db/schema/people';
 import { logAdmin } from '../admin-log/write';
 import { type Actor, authorise } from '../auth/actor';
 import { publish } from '../bus/bus';
+import { announceNewAccess } from '../policy/new-access';
+import { movingTeams } from '../policy/team-moves';
 import { requireTeam } from './read';
 
 export async function teamSlugsOf(tx: Db, userId: string): Promise<string[]> {
@@ -35,7 +37,7 @@ export async function setMembership(
 ): Promise<void> {
   authorise(actor, 'people:manage');
   if (after?.approver) authorise(actor, 'exceptions:approve');
-  const userId = await db().transaction(async (tx) => {
+  const userId = await movingTeams(actor, async (tx, reportMove) => {
     const team = await requireTeam(tx, slug);
     const [user] = await tx.select().from(users).where(eq(users.email, email)).for('no key update');
     if (!user) throw new HandrailError('not-found', `Nobody here has the address ${email}. Invite them first.`);
@@ -49,6 +51,14 @@ export async function setMembership(
       .returning({ approver: teamMembers.approver });
     if (after) await tx.insert(teamMembers).values({ teamId: team.id, userId: user.id, ...after });
     else if (!before) throw new HandrailError('not-found', `${email} is not in the team "${slug}".`);
+    if (after?.approver && !before?.approver)
+      await announceNewAccess(tx, actor, `make ${email} an approver of ${slug}`);
+    await reportMove({
+      name: email,
+      subject: { userId: user.id },
+      before: before ? [slug] : [],
+      after: after ? [slug] : [],
+    });
     const action = after ? 'team.set-member' : 'team.remove-member';
     await logAdmin(tx, actor, { action, target: `${slug}: ${email}`, before, after });
     return user.id;

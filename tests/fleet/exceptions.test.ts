@@ -256,7 +256,7 @@ test('an emergency reaches every device without review, for a day at most', asyn
   await db().update(policySettings).set({ reviewRequired: true });
   const device = await enrollDevice(server);
   const start = (minutes: number) =>
-    security.api.post('/exceptions/emergencies', { ruleId: 'no-helm', reason: 'False alarms', minutes });
+    security.browser.post('/exceptions/emergencies', { ruleId: 'no-helm', reason: 'False alarms', minutes });
   expect((await start(25 * 60)).status).toBe(422);
   expect((await start(60)).body.state).toBe('active');
   expect(await grantsOf(device)).toMatchObject([{ kind: 'emergency', ruleId: 'no-helm' }]);

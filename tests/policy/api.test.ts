@@ -1,13 +1,18 @@
 import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import * as z from 'zod';
+import { compilePolicy } from '@/core/policy/compile';
 import { defaultPolicy } from '@/core/policy/default-policy';
+import { judgeExample } from '@/core/policy/examples';
 import { db } from '@/db/client';
 import { adminLog } from '@/db/schema/admin-log';
+import { exceptions } from '@/db/schema/exceptions';
 import { users } from '@/db/schema/people';
 import type { Api } from '../support/api-client';
 import { enrolUploader } from '../support/events';
 import { type LocalServer, startLocalServer } from '../support/local-server';
+import { enrollDevice } from '../support/simulated-device';
 import { recorder } from './recorded';
 import { manyRules, rule } from './rules';
 
@@ -62,6 +67,36 @@ describe('publishing', () => {
     const { status, body } = await put([{ ...rule('bad'), ...change }]);
     expect([status, body.error.message]).toEqual([422, expect.stringMatching(reason)]);
     expect((await current()).version).toBe(version);
+  });
+
+  test('a policy that names one guard keeps the rest, and means what it says', async () => {
+    const policy = parse(`
+      guards:
+        protected-branches: { mode: enforce, branches: [main, master, "release/*"] }
+      rules:
+        - id: no-helm
+          when: { effect: run, program: helm }
+          action: deny
+          message: Releases go through the pipeline.
+          instead: Open a pull request against the deploy repository.
+          mode: enforce
+          scope: { teams: [web], repos: ["git.example.com/shop/*"] }
+          examples:
+            match: ["sudo helm upgrade shop ./chart"]
+            ignore: ["echo helm"]`);
+    const { status, body } = await server.api.put('/policy', { baseVersion: (await current()).version, policy });
+    expect([status, await current()]).toEqual([200, { version: body.version, policy }]);
+    const [team, repo] = ['web', 'git.example.com/shop/api'];
+    const calls = [
+      { command: 'helm ls', team, repo },
+      { command: 'helm ls', team },
+      { command: 'helm ls', repo },
+    ];
+    const verdicts = [...calls, 'git push origin release/2', 'cat .env'].map(
+      (call) => judgeExample(compilePolicy(policy), call).decision.verdict,
+    );
+    expect(verdicts).toEqual(['deny', 'pass', 'pass', 'deny', 'deny']);
+    await server.api.put('/policy', { baseVersion: body.version, policy: { ...defaultPolicy(), rules: [rule('r')] } });
   });
 
   test('a missing policy is invalid, not empty', async () => {
@@ -157,7 +192,76 @@ describe('review', () => {
 
   beforeAll(async () => {
     [author, reviewer] = [await server.person('admin'), await server.person('security')];
+    await server.team('ops');
+    await server.team('pilot');
+    const { version } = await current();
+    const policy = {
+      guards: { observe: { mode: 'enforce', scope: { teams: ['pilot'] } } },
+      rules: [rule('for-ops', { scope: { teams: ['OP*'] } })],
+    };
+    await server.api.put('/policy', { baseVersion: version, policy });
     expect((await server.api.put('/policy/review-setting', { required: true })).status).toBe(200);
+  });
+
+  async function approveAndPublish(id: string) {
+    await act(reviewer.browser, 'approve', id);
+    return act(author.api, 'publish', id);
+  }
+
+  test('a change of teams that lifts rules waits for a second person, and any other does not', async () => {
+    const { id, email } = await server.person('developer');
+    const teams = async () => (await server.api.get(`/policy/effective?user=${email}`)).body.teams;
+    expect((await author.api.patch(`/people/${id}`, { teams: ['ops'] })).status).toBeLessThan(300);
+    const tries = [
+      await author.api.patch(`/people/${id}`, { teams: [] }),
+      await author.api.put(`/teams/pilot/members/${email}`, {}),
+      await author.api.delete('/teams/ops'),
+      await author.api.delete(`/teams/ops/members/${email}`),
+    ];
+    expect([tries.map(({ status }) => status), await teams()]).toEqual([[409, 409, 409, 409], ['ops']]);
+    const { reviewId } = tries[0]!.body.error.details;
+    expect(await review(reviewId)).toMatchObject({ kind: 'team-move', note: `Move ${email} out of ops` });
+    expect(await act(author.browser, 'publish', reviewId)).toBe(409);
+    expect([await approveAndPublish(reviewId), await teams()]).toEqual([200, []]);
+  });
+
+  test('so does moving a device', async () => {
+    const device = await enrollDevice(server, {}, { team: 'ops' });
+    const { body } = await author.api.patch(`/devices/${device.id}`, { team: null });
+    expect((await device.sync()).teams).toEqual(['ops']);
+    await approveAndPublish(body.error.details.reviewId);
+    expect((await device.sync()).teams).toEqual([]);
+  });
+
+  test('a token cannot make a second person to approve its changes', async () => {
+    const { id, email } = await server.person('developer');
+    const tries = [
+      await server.api.post('/people', { addresses: 'second@example.com', role: 'security' }),
+      await server.api.patch(`/people/${id}`, { role: 'admin' }),
+      await server.api.post(`/people/${reviewer.id}/reset`),
+      await server.api.put(`/teams/ops/members/${email}`, { approver: true }),
+    ];
+    expect(tries.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+    expect((await author.browser.post('/people', { addresses: 'second@example.com', role: 'security' })).status).toBe(
+      200,
+    );
+  });
+
+  test('emergencies do not add up to a change of policy', async () => {
+    const start = (ruleId: string, minutes: number, api = author.browser) =>
+      api.post('/exceptions/emergencies', { ruleId, minutes, reason: 'It blocks the hotfix.' });
+    expect((await start('for-ops', 60, author.api)).status).toBe(403);
+    expect((await start('protected-branches', 60)).body.error.message).toMatch(/not a whole guard/);
+    const both = await Promise.all([start('for-ops', 60), start('protected-branches/push', 60)]);
+    expect(both.map(({ status }) => status).sort()).toEqual([200, 409]);
+    const day = 86_400_000;
+    const yesterday = {
+      requestedAt: new Date(Date.now() - 2 * day),
+      expiresAt: new Date(Date.now() - day - 1_800_000),
+    };
+    await db().update(exceptions).set(yesterday);
+    expect((await start('for-ops', 60)).body.error.message).toMatch(/24 hours in any 7 days/);
+    expect((await start('for-ops', 15)).status).toBe(200);
   });
 
   test('binds tokens and rollbacks, and only a second person in a browser approves', async () => {

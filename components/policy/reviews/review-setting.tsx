@@ -22,7 +22,7 @@ export function ReviewSetting({ required, reviewers }: { required: boolean; revi
     <>
       <Card
         title={TITLE}
-        description="Every change, from the dashboard or an API token, then needs another admin or someone in security to approve its exact content."
+        description="Every change, from the dashboard or an API token, then needs another admin or someone in security to approve its exact content. So do exceptions, and team moves that lift a rule."
         actions={<Switch label={TITLE} checked={required} disabled={!canWrite} onCheckedChange={() => setOpen(true)} />}
       />
       <FormDialog

@@ -8,7 +8,7 @@ export function titleOf({ kind, note }: ReviewInfo): string {
 }
 
 export function isOutdated({ kind, status, baseVersion }: ReviewInfo, current: number): boolean {
-  return kind === 'policy' && status === 'open' && baseVersion !== current;
+  return kind !== 'review-off' && status === 'open' && baseVersion !== current;
 }
 
 export function ReviewStatus({ review, current }: { review: ReviewInfo; current: number }): ReactNode {

@@ -88,7 +88,7 @@ function settingLoosens(before: GuardState, key: string, value: unknown): boolea
   return same(was, now) || !was.every((rule) => isUpheld(rule, now));
 }
 
-function suspendsBlocking({ guard, mode, settings }: GuardState): boolean {
+export function suspendsBlocking({ guard, mode, settings }: GuardState): boolean {
   return guard.id === 'observe' && mode === 'enforce' && settings.blockNothing === true;
 }
 

@@ -3,13 +3,16 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { BacktestSummary } from '@/components/policy/backtest/backtest-summary';
 import { ChangeList } from '@/components/policy/parts/change-list';
+import { ruleHref } from '@/components/policy/parts/links';
 import { ReviewActions } from '@/components/policy/reviews/review-actions';
 import { isOutdated, ReviewStatus, titleOf } from '@/components/policy/reviews/review-status';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { diffPolicies } from '@/core/policy/change/diff';
+import { liftedBy } from '@/core/policy/change/team-move';
 import type { Review } from '@/core/policy/records';
+import type { Policy } from '@/core/policy/schema';
 import { can } from '@/server/auth/actor';
 import { pageActor } from '@/server/auth/page';
 import { getPolicy, getVersion } from '@/server/policy/read';
@@ -24,8 +27,10 @@ function Standing({ review, current }: { review: Review; current: number }): Rea
   if (isOutdated(review, current)) {
     return (
       <Notice tone="warning">
-        This is based on version {baseVersion}, and version {current} has been published since. Its author must edit it
-        and merge, which clears approvals.
+        This is based on version {baseVersion}, and version {current} has been published since.{' '}
+        {review.move
+          ? 'Its author must make the move again.'
+          : 'Its author must edit it and merge, which clears approvals.'}
       </Notice>
     );
   }
@@ -51,6 +56,24 @@ function Standing({ review, current }: { review: Review; current: number }): Rea
   );
 }
 
+function Content({ review: { policy, move }, base }: { review: Review; base: Policy }): ReactNode {
+  if (policy) return <ChangeList changes={diffPolicies(base, policy)} />;
+  if (!move)
+    return (
+      <p>Once this is published, any admin or admin’s API token can change the policy and grant exceptions alone.</p>
+    );
+  return (
+    <section className="grid gap-1">
+      <h3>Once this is published, {move.name} may get past more, because of the scope of:</h3>
+      {liftedBy(base, move).map((id) => (
+        <Link key={id} href={ruleHref(id)} className="link justify-self-start">
+          {id}
+        </Link>
+      ))}
+    </section>
+  );
+}
+
 export default async function ReviewPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const actor = await pageActor('policy:read');
   const review = await recordAt(params, (id) => getReview(actor, id));
@@ -70,13 +93,7 @@ export default async function ReviewPage({ params }: { params: Promise<{ id: str
     >
       <div className="grid grid-cols-1 gap-4">
         <Standing review={review} current={version} />
-        {review.policy ? (
-          <ChangeList changes={diffPolicies(base.policy, review.policy)} />
-        ) : (
-          <p>
-            Once this is published, any admin or admin’s API token can change the policy and grant exceptions alone.
-          </p>
-        )}
+        <Content review={review} base={base.policy} />
         {review.policy && isOpen && !outdated && <BacktestSummary policy={review.policy} />}
         {isOpen && can(actor, 'policy:approve') && (
           <ReviewActions review={review} userId={actor.userId} outdated={outdated} />

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { GUARDS } from '../catalogue/guards';
+import { resolveGuard } from '../guard-state';
+import type { Policy } from '../schema';
+import { namesTeam } from '../scope';
+import { suspendsBlocking } from './loosening';
+
+/** A change of teams for one person or one device. */
+export const teamMoveSchema = z.object({
+  /** An address or a host name. */
+  name: z.string(),
+  subject: z.union([
+    z.object({ userId: z.uuid() }),
+    z.object({ deviceId: z.uuid(), ownerId: z.uuid().nullable(), teamId: z.uuid().nullable() }),
+  ]),
+  leaves: z.array(z.string()),
+  joins: z.array(z.string()),
+});
+export type TeamMove = z.infer<typeof teamMoveSchema>;
+
+/**
+ * The guards and rules through which a move lets more through. Teams that are kept do not count in its favour,
+ * or two moves that are each harmless could be made at once.
+ */
+export function liftedBy(policy: Policy, { leaves, joins }: Pick<TeamMove, 'leaves' | 'joins'>): string[] {
+  const guards = GUARDS.map((guard) => resolveGuard(guard, policy.guards[guard.id])).filter(
+    (state) => state.mode !== 'off' && namesTeam(state.scope, suspendsBlocking(state) ? joins : leaves),
+  );
+  const rules = policy.rules.filter(({ mode, scope }) => mode !== 'off' && namesTeam(scope, leaves));
+  return [...guards.map(({ guard }) => guard.id), ...rules.map(({ id }) => id)];
+}
+
+/** Such as "Move sam@example.com out of web and into data". */
+export function describeMove({ name, leaves, joins }: TeamMove): string {
+  const parts = [leaves.length > 0 && `out of ${leaves.join(', ')}`, joins.length > 0 && `into ${joins.join(', ')}`];
+  return `Move ${name} ${parts.filter(Boolean).join(' and ')}`;
+}

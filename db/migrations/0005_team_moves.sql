@@ -1,0 +1,1 @@
+ALTER TABLE "policy_reviews" ADD COLUMN "move" json;

@@ -1,0 +1,20 @@
+import type { Db } from '@/db/client';
+import { type Actor, isPerson } from '../auth/actor';
+import { requireSession } from '../auth/sessions';
+import { notify } from '../notifications/notify';
+import { reviewRequired } from './read';
+
+/**
+ * For a change by which one person could sign in as a second and approve their own work. With review on, a token
+ * cannot make it, and a person makes it in the open. `what` is such as "give sam@example.com the admin role".
+ */
+export async function announceNewAccess(tx: Db, actor: Actor, what: string): Promise<void> {
+  if (!isPerson(actor) || !(await reviewRequired(tx))) return;
+  requireSession(actor, `${what} while review is on`);
+  await notify(tx, {
+    kind: 'policy',
+    title: 'Who can approve changes may have changed',
+    text: `${actor.email} chose to ${what}.`,
+    link: '/settings/admin-log',
+  });
+}
