@@ -1,6 +1,6 @@
 // Plain JavaScript with no imports from packages, because it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -29,4 +29,19 @@ export function installIfNeeded() {
     shell: true,
   });
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * For `npm install -g git+URL`, npm links its temporary clone where the package is about to go. It would then unpack
+ * the package through that link, and delete it along with the clone.
+ *
+ * @returns {void}
+ */
+export function unlinkTemporaryClone() {
+  const { npm_config_global: global, npm_config_global_prefix: prefix = '' } = process.env;
+  if (global !== 'true' || !/_cacache.tmp.git-clone/.test(ROOT)) return;
+  const target = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/handrail');
+  if (!lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  unlinkSync(target);
+  mkdirSync(target);
 }

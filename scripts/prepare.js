@@ -1,7 +1,8 @@
 // Brings a checkout to where it can run: installs what is missing and builds what is stale.
 import { spawnSync } from 'node:child_process';
-import { installIfNeeded, ROOT } from './install.js';
+import { installIfNeeded, ROOT, unlinkTemporaryClone } from './install.js';
 
+unlinkTemporaryClone();
 installIfNeeded();
 const { status } = spawnSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], {
   cwd: ROOT,
