@@ -7,6 +7,7 @@ import { Button } from '@/components/ui/button';
 import { CopyBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
+import { FileInput } from '@/components/ui/file-input';
 import { Form } from '@/components/ui/form';
 import { plural } from '@/components/ui/format';
 import { Textarea } from '@/components/ui/inputs';
@@ -73,22 +74,10 @@ function InviteForm({ teams, onInvited }: { teams: Team[]; onInvited(result: Inv
         />
       </Field>
       <Field label="Or choose a file">
-        <FileInput onText={setAddresses} />
+        <FileInput accept=".csv,.tsv,.txt" onText={setAddresses} />
       </Field>
       <RoleFields teams={teams} chosen={{ role: 'developer', teams: [] }} />
     </Form>
-  );
-}
-
-function FileInput({ onText, id }: { onText(text: string): void; id?: string }): ReactNode {
-  return (
-    <input
-      id={id}
-      type="file"
-      accept=".csv,.tsv,.txt"
-      className="min-w-0 text-muted file:mr-3 file:h-7 file:rounded-md file:border file:border-line-strong file:bg-raised file:px-2 file:text-fg file:text-xs"
-      onChange={(event) => event.target.files?.[0]?.text().then(onText)}
-    />
   );
 }
 

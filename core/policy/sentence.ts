@@ -111,7 +111,7 @@ export function describeKinds(kinds: EffectKind[]): string {
   return either(kinds.map((kind) => EFFECT_PHRASES[kind])).replace(/ a file(?=(,| or) \w+ a file)/g, '');
 }
 
-function detailsOf(condition: Condition): string {
+export function describeDetails(condition: Condition): string {
   return WORDED_FIELDS.flatMap((field) => {
     const patterns = condition[field];
     return patterns === undefined ? [] : `${FIELD_WORDS[field].phrase} ${describePatterns(patterns)}`;
@@ -119,19 +119,19 @@ function detailsOf(condition: Condition): string {
 }
 
 /** Follows "an agent", as in "runs kubectl where an argument is *prod*". */
-export function describeCondition(condition: Condition): string {
+function describeCondition(condition: Condition): string {
   const { effect, program, subcommand, ...rest } = condition;
   const kinds = listOf(effect);
   const names = program !== undefined && kinds.join() === 'run';
   const verb = names
     ? `runs ${describePatterns(program)}${subcommand ? ` ${describePatterns(subcommand)}` : ''}`
     : describeKinds(kinds);
-  const details = detailsOf(names ? rest : condition);
+  const details = describeDetails(names ? rest : condition);
   return details ? `${verb} where ${details}` : verb;
 }
 
-function describeExemption(condition: Condition): string {
-  return condition.effect === undefined ? detailsOf(condition) : `it ${describeCondition(condition)}`;
+export function describeExemption(condition: Condition): string {
+  return condition.effect === undefined ? describeDetails(condition) : `it ${describeCondition(condition)}`;
 }
 
 export function describeScope(scope: Scope | undefined): string {

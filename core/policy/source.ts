@@ -104,9 +104,13 @@ function isExampleList(path: Path): boolean {
   return path.at(-2) === 'examples';
 }
 
-/** Lists of words go on one line; examples get a line each. `off` is quoted, which older YAML readers take for false. */
+/** Lists of words and guards with only a mode go on one line; examples get a line each. `off` is quoted, which older YAML readers take for false. */
 export function toYaml(value: unknown): string {
   const document = new Document(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  const guards = document.get('guards');
+  for (const { value: config } of isMap(guards) ? guards.items : []) {
+    if (isMap(config)) config.flow = config.items.length === 1 && config.has('mode');
+  }
   visit(document, {
     Seq(_key, list, ancestors) {
       const keys = ancestors.flatMap((node) => ('key' in node && isScalar(node.key) ? [String(node.key.value)] : []));

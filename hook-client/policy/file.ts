@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { type Document, parseDocument } from 'yaml';
+import { type Document, isNode, parseDocument } from 'yaml';
 import { HandrailError, messageOf } from '@/core/errors';
 import { errorsOf, formatPath } from '@/core/policy/check/problem';
 import { MAX_POLICY_BYTES, type Policy } from '@/core/policy/schema';
@@ -57,9 +57,25 @@ export function writePolicyFile(path: string, text: string): void {
   writeAtomic(existing ? realpathSync(path) : path, text, existing ? existing.mode & 0o777 : 0o644);
 }
 
-/** Changes a file in place, keeping its comments. */
+/** Changes a file's text and keeps its line ends, so that git shows only the change. */
+function editText(path: string, change: (text: string) => string): void {
+  const lineEnd = readBytes(path).includes('\r\n') ? '\r\n' : '\n';
+  writePolicyFile(path, change(readText(path)).replaceAll('\n', lineEnd));
+}
+
+/** Keeps comments, but lays the file out afresh. */
 export function editPolicyFile(path: string, change: (document: Document) => void): void {
-  const document = parseDocument(readText(path));
-  change(document);
-  writePolicyFile(path, isJsonPath(path) ? `${JSON.stringify(document, null, 2)}\n` : document.toString(YAML_STYLE));
+  editText(path, (text) => {
+    const document = parseDocument(text);
+    change(document);
+    return isJsonPath(path) ? `${JSON.stringify(document, null, 2)}\n` : document.toString(YAML_STYLE);
+  });
+}
+
+/** Replaces the number and nothing else. */
+export function setBaseVersion(path: string, version: number): void {
+  editText(path, (text) => {
+    const node = parseDocument(text).get('baseVersion', true);
+    return isNode(node) && node.range ? text.slice(0, node.range[0]) + version + text.slice(node.range[1]) : text;
+  });
 }

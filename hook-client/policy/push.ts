@@ -6,7 +6,7 @@ import { print, printJson, printNote } from '../cli/output';
 import { failureDetails } from '../sync/server';
 import { adminApi, type ServerOptions } from './admin-api';
 import { printChanges } from './diff';
-import { editPolicyFile, loadPolicyFile, POLICY_EXIT } from './file';
+import { loadPolicyFile, POLICY_EXIT, setBaseVersion } from './file';
 
 function reportStale(path: string, version: number, { json }: ServerOptions): void {
   const message = `Version ${version} was published after ${path} was pulled. Pull it and redo your change, or pass --force to replace it.`;
@@ -18,7 +18,7 @@ function reportStale(path: string, version: number, { json }: ServerOptions): vo
 /** The version is out by now, so a file that cannot be written, as in a read-only checkout, is no failure. */
 function recordBase(path: string, version: number): void {
   try {
-    editPolicyFile(path, (document) => document.set('baseVersion', version));
+    setBaseVersion(path, version);
   } catch (error) {
     printNote(`Could not set baseVersion to ${version} in ${path}: ${messageOf(error)}`);
   }

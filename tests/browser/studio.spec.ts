@@ -156,6 +156,11 @@ test('rules come from a pasted command or imported permissions, and a developer 
   await open(page, '/policy/rules/new');
   await page.getByLabel('Start from a command').fill('cd app && fly deploy --now');
   await expect(verdict(page)).toHaveText('Blocked');
+  await button(page, '--now').click();
+  await tryCall(page, 'fly deploy');
+  await expect(page.getByText('It needs one where a flag is --now.')).toBeVisible();
+  await button(page, '--now').click();
+  await expect(verdict(page)).toHaveText('Blocked');
   await page.getByLabel('Teams').fill('web');
   await tab(page, 'Rules').click();
   await button(page, 'Import').click();

@@ -1,11 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { conditionOf, rowsOf } from '@/core/policy/authoring/condition-rows';
 import { importClaudeSettings } from '@/core/policy/authoring/import-claude';
+import { hasPiece, piecesOf, togglePiece } from '@/core/policy/authoring/pieces';
+import { RECIPES } from '@/core/policy/authoring/recipes';
 import { followSuggestions, ruleFromCommand, ruleWith } from '@/core/policy/authoring/suggest';
+import { whyNot } from '@/core/policy/authoring/why-not';
+import { effectsOf } from '@/core/policy/check/examples';
 import { checkPolicy } from '@/core/policy/check/policy';
+import { checkRule } from '@/core/policy/check/rule';
 import { compilePolicy } from '@/core/policy/compile';
 import { judgeExample } from '@/core/policy/examples';
-import type { Condition, Example } from '@/core/policy/schema';
+import type { Condition, Example, Rule } from '@/core/policy/schema';
 import { describeRule } from '@/core/policy/sentence';
 import { rule } from './rules';
 
@@ -16,6 +21,39 @@ test('a pasted command starts a rule on the program that matters, with itself as
     when: { effect: 'run', program: 'helm', subcommand: 'upgrade' },
     examples: { match: [command] },
   });
+});
+
+test.each<[string, Condition, string[]]>([
+  [
+    'kubectl --context prod apply -f app.yaml',
+    { subcommand: 'apply', args: '*prod*' },
+    ['apply', '*prod*', '--context=prod', '-f=app.yaml'],
+  ],
+  ['git push -f origin', { subcommand: 'push', flags: '--force' }, ['push', 'push origin', '--force', 'origin']],
+  ['aws s3 rm s3://products', { subcommand: 's3' }, ['s3', 's3 rm', 'rm', 's3://products']],
+])('a rule from "%s" keeps what is telling, and offers the other parts', (command, kept, offered) => {
+  const { when } = ruleFromCommand(command) as Rule & { when: Condition };
+  expect(when).toEqual({ effect: 'run', program: command.split(' ')[0], ...kept });
+  const pieces = piecesOf(effectsOf(command)[0]!);
+  expect(pieces.map(({ pattern }) => pattern)).toEqual(offered);
+  for (const piece of pieces) {
+    const changed = togglePiece(when, piece);
+    expect(hasPiece(changed, piece)).toBe(!hasPiece(when, piece));
+    expect(checkRule(rule('r', { when: changed, examples: { match: [command] } })).problems).toEqual([]);
+  }
+});
+
+test.each(RECIPES)('the recipe $title matches its own example', ({ when, example }) => {
+  expect(checkRule(rule('r', { when, examples: { match: [example] } })).problems).toEqual([]);
+});
+
+test.each<[Example, string]>([
+  ['cd ops && kubectl -n dev apply', 'It needs one where an argument is *prod*.'],
+  ['kubectl -n prod get pods', 'The call is exempt, since the subcommand is get.'],
+  [{ read: 'prod.yaml' }, 'It needs a call that runs a command.'],
+])('the playground says why a rule does not match %j', (call, reason) => {
+  const when: Condition = { effect: 'run', program: 'kubectl', args: '*prod*' };
+  expect(whyNot({ when, unless: { subcommand: 'get' } }, effectsOf(call))).toBe(reason);
 });
 
 test('a suggested id and message follow the rule until they are typed or published', () => {
@@ -58,6 +96,8 @@ describe('importing Claude Code permissions', () => {
     ['Bash(git push --force *)', 'git push origin topic --force', 'git push origin topic'],
     ['Bash(rm -rf *)', 'rm -f -r build', 'rm build.log'],
     ['Bash(npm run deploy*)', 'npm run deploy:prod', 'npm run test'],
+    ['Bash(sudo rm:*)', 'sudo rm a', 'sudo ls'],
+    ['Bash(git push -f:*)', 'git push --force', 'git push'],
     ['Bash(curl:*)', '/usr/bin/curl example.com', 'echo curl'],
     ['Bash(sudo:*)', 'sudo whoami', 'whoami'],
     ['Read(./secrets/**)', 'cat secrets/a/b.txt', { read: 'docs/secrets/b.txt' }],
@@ -80,7 +120,7 @@ describe('importing Claude Code permissions', () => {
     const { rules, skipped, notes } = imported({
       allow: ['Bash(ls:*)'],
       ask: ['Bash(make deploy)', 'Bash(make deploy:*)'],
-      deny: ['Bash(curl * | sh)', 'WebSearch', 'Agent(Explore)', 7],
+      deny: ['Bash(curl * | sh)', 'WebSearch', 'Agent(Explore)', 'Bash(run_in_background:true)', 7],
       defaultMode: 'plan',
     });
     expect(rules).toMatchObject([{ id: 'ask-make-deploy', action: 'ask' }]);
@@ -93,6 +133,7 @@ describe('importing Claude Code permissions', () => {
       'deny: Bash(curl * | sh)',
       'deny: WebSearch',
       'deny: Agent(Explore)',
+      'deny: Bash(run_in_background:true)',
       'deny: 7',
       'defaultMode: plan',
     ]);

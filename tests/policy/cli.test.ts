@@ -35,6 +35,7 @@ const RULES = `rules:
 test('pull, edit, diff and push publish a file and keep its comments', async () => {
   expect((await policy('pull', 'p.yaml')).code).toBe(0);
   write('p.yaml', `\uFEFF${read('p.yaml').replace('rules: []\n', RULES).replaceAll('\n', '\r\n')}`);
+  const edited = read('p.yaml').slice(1);
   expect(await policy('diff', 'p.yaml')).toMatchObject({
     code: 2,
     stdout: expect.stringContaining('added rule no-helm'),
@@ -45,7 +46,7 @@ test('pull, edit, diff and push publish a file and keep its comments', async () 
     stdout: expect.stringContaining('Published version 2'),
   });
   expect(await published()).toMatchObject({ version: 2, policy: { rules: [{ id: 'no-helm' }] } });
-  expect(read('p.yaml')).toMatch(/baseVersion: 2[\s\S]*# Asked for/);
+  expect(read('p.yaml')).toBe(edited.replace('baseVersion: 1', 'baseVersion: 2'));
   expect(await policy('push', 'p.yaml')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Nothing to publish'),

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { formatCount, plural } from '@/components/ui/format';
+import { plural } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Progress } from '@/components/ui/progress';
 import { Segmented } from '@/components/ui/segmented';
@@ -49,7 +49,7 @@ function BlindSpot({ report, changes }: { report: BacktestReport; changes: Chang
     <Notice tone={report.ordinary === 0 ? 'info' : 'neutral'} title="A log of blocks cannot predict a stricter rule">
       {report.ordinary === 0
         ? 'Only calls that matched a rule were recorded, so the everyday work that a new rule would stop is not here.'
-        : `${formatCount(report.ordinary)} of these calls matched no rule, and come from times when every call was recorded. Everyday work at other times is not here.`}{' '}
+        : `Everyday work is here only for the times when every call was recorded: ${plural(report.ordinary, 'call')}.`}{' '}
       To find out safely, publish a new rule in monitor mode, or record every call for a while.
       {editable && (
         <div className="mt-2 mb-1 flex flex-wrap gap-2 text-fg empty:hidden">

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { type ExampleLists, pruned, withExampleIn, withRule } from '@/core/policy/authoring/edits';
 import { conditionFor, freeId, mainEffect, ruleWith, withExample } from '@/core/policy/authoring/suggest';
+import { whyNot } from '@/core/policy/authoring/why-not';
 import { same } from '@/core/policy/change/same';
 import { checkRule } from '@/core/policy/check/rule';
 import { clausesOf } from '@/core/policy/compile';
@@ -68,7 +69,7 @@ function RuleStanding({ rule, judgement }: Pick<EditedRule, 'rule'> & Pick<Tried
   if (!checkRule(rule).runnable) return 'This rule is left out until its problems are fixed.';
   if (judgement.decision.matches.some((match) => match.rule.id === rule.id)) return 'This rule matches.';
   const matches = clausesOf(rule).some(({ test }) => judgement.analysis.effects.some(test));
-  if (!matches) return 'This rule does not match.';
+  if (!matches) return `This rule does not match. ${whyNot(rule, judgement.analysis.effects) ?? ''}`;
   if (rule.mode === 'off') return 'This rule would match, but it is off.';
   return (
     <>
@@ -83,7 +84,7 @@ function RuleStanding({ rule, judgement }: Pick<EditedRule, 'rule'> & Pick<Tried
 export function RuleActions({ trial, judgement, rule, onChange }: Tried & EditedRule): ReactNode {
   return (
     <>
-      <p>
+      <p className="wrap-anywhere">
         <RuleStanding rule={rule} judgement={judgement} />
       </p>
       <Keep

@@ -4,6 +4,7 @@ import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
+import { FileInput } from '@/components/ui/file-input';
 import { plural } from '@/components/ui/format';
 import { Textarea } from '@/components/ui/inputs';
 import { messageOf } from '@/core/errors';
@@ -57,6 +58,9 @@ function ImportForm({ close }: { close(): void }): ReactNode {
           value={text}
           onChange={(event) => setText(event.target.value)}
         />
+      </Field>
+      <Field label="Or choose a file">
+        <FileInput accept=".json" onText={setText} />
       </Field>
       <Remarks title="New rules" remarks={rules.map((rule) => ({ entry: rule.id, reason: describeRule(rule) }))} />
       <Remarks title="Carried over with a difference" remarks={notes} />

@@ -7,10 +7,9 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Input } from '@/components/ui/inputs';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { inMode, withoutRule, withRule } from '@/core/policy/authoring/edits';
-import { followSuggestions, freeId, ruleFromCommand, ruleWith } from '@/core/policy/authoring/suggest';
+import { followSuggestions, freeId, ruleWith } from '@/core/policy/authoring/suggest';
 import { checkTeams } from '@/core/policy/check/policy';
 import { within } from '@/core/policy/check/problem';
 import { checkRule } from '@/core/policy/check/rule';
@@ -25,6 +24,7 @@ import { WithPlayground } from '../playground/playground';
 import { useTrial } from '../playground/trial';
 import { RuleDetails } from './rule-details';
 import { RuleSentence } from './rule-sentence';
+import { RuleStart } from './rule-start';
 
 const ADDRESS_DELAY_MS = 400;
 
@@ -36,24 +36,6 @@ export interface Seed {
 
 function showInAddress(id: string | undefined): void {
   if (id !== undefined && location.pathname !== ruleHref(id)) history.replaceState(null, '', ruleHref(id));
-}
-
-function FromCommand({ onRule }: { onRule(rule: Rule): void }): ReactNode {
-  const { load } = useTrial();
-  function type(command: string): void {
-    load(command);
-    const rule = command.trim() ? ruleFromCommand(command.trim()) : undefined;
-    if (rule) onRule(rule);
-  }
-  return (
-    <Input
-      aria-label="Start from a command"
-      placeholder="Paste a command to start from"
-      className="w-full font-mono text-xs placeholder:font-sans placeholder:text-sm"
-      spellCheck={false}
-      onChange={(event) => type(event.target.value)}
-    />
-  );
 }
 
 function Missing({ id }: { id: string }): ReactNode {
@@ -100,6 +82,10 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
     edit((current) => withRule(current, rule.id, next));
     setId(next.id);
   };
+  const start = (parts: Partial<Rule>): void => {
+    if (stored) change({ ...rule, ...parts });
+    else setFresh(followSuggestions({ before: fresh, after: { ...fresh, ...parts }, rules: [], keepId: false }));
+  };
   const duplicate = (): void => {
     const copy = { ...rule, id: freeId(rule.id, policy.rules) };
     edit((current) => withRule(current, copy.id, copy));
@@ -133,7 +119,7 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
         {live && <EmergencyButton rules={[live]} />}
         <ModeControl name="this rule" mode={rule.mode ?? 'enforce'} onChange={(mode) => change(inMode(rule, mode))} />
         {!stored && (
-          <Button disabled={!editable || !check.runnable} onClick={() => change(rule)}>
+          <Button variant="primary" disabled={!editable || !check.runnable} onClick={() => change(rule)}>
             Add to draft
           </Button>
         )}
@@ -148,12 +134,8 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
       </div>
       <fieldset disabled={!editable} onBlur={() => showInAddress(id)} className="grid min-w-0 grid-cols-1 gap-5">
         <Card flush>
-          {initialId === undefined && !seed && (
-            <div className="border-b bg-subtle/60 p-4">
-              <FromCommand
-                onRule={stored ? (made) => change({ ...rule, when: made.when, examples: made.examples }) : setFresh}
-              />
-            </div>
+          {initialId === undefined && (
+            <RuleStart rule={rule} example={seed?.example} onStart={start} onChange={change} />
           )}
           <div className="py-4 pr-4 pl-2">
             <RuleSentence {...form} />

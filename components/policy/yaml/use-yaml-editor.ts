@@ -47,9 +47,10 @@ export function useYamlEditor(): YamlEditor {
         editor.dispatch(setDiagnostics(editor.state, marks));
       },
     });
+    const doc = yaml ?? toYaml(policy);
     const editor = new EditorView({
       parent: host.current ?? undefined,
-      doc: yaml ?? toYaml(policy),
+      doc,
       extensions: [
         POLICY_EDITOR,
         EditorState.readOnly.of(!canWrite),
@@ -59,6 +60,13 @@ export function useYamlEditor(): YamlEditor {
       ],
     });
     view.current = editor;
+    // The catalogue fills the first screen, and people come here for their own rules.
+    const rulesAt = doc.search(/^rules:$/m);
+    if (rulesAt > 0)
+      editor.requestMeasure({
+        read: () => editor.lineBlockAt(rulesAt).top,
+        write: (top) => editor.scrollDOM.scrollTo({ top }),
+      });
     synced.current = { text: read(), policy: JSON.stringify(policy), unreadable };
     checker.schedule();
     return () => {

@@ -40,6 +40,8 @@ function fromCommand(specifier: string): Translation {
   if (head === '' || head === '*') return { when: { effect: 'run' } };
   if (/[|&;<>()$`'"\\]/.test(head))
     return 'It matches shell text, such as a pipe or quotes, and Handrail matches what would run.';
+  if (/^[a-z]+(_[a-z]+|[A-Z][a-z]+)+:/.test(specifier) && !specifier.endsWith(':*'))
+    return 'It matches a parameter of the tool, which Handrail does not see.';
   if (head === 'sudo') return { when: { effect: 'system', operation: 'elevate' }, example: 'sudo ls' };
   const [first = '', ...words] = head.split(/\s+/);
   if (first === '*') return 'It names no program.';
@@ -57,14 +59,11 @@ function fromCommand(specifier: string): Translation {
   const leading = firstOther < 0 ? words : words.slice(0, firstOther);
   const rest = words.slice(leading.length).filter((word) => word !== '*');
   const isFlag = (word: string): boolean => /^-[\w-]+$/.test(word);
-  const flags = rest
-    .filter(isFlag)
-    .flatMap((word) => (run.flags?.includes(word) ? word : [...word.slice(1)].map((letter) => `-${letter}`)));
   const when: Condition = {
     effect: 'run',
     program: starsOnly(program),
     subcommand: leading.map(starsOnly).join(' ') || undefined,
-    flags: allOf(flags),
+    flags: allOf(rest.filter(isFlag)),
     args: allOf(rest.filter((word) => !isFlag(word)).map(starsOnly)),
   };
   return { when, example, note: specifier.endsWith('*') ? undefined : 'It now also matches with further arguments.' };
@@ -78,8 +77,8 @@ function fromPath(effect: Condition['effect'], specifier: string): Translation {
     specifier.slice(0, -1).includes('/') && !/^(\/|~|\.\/|\*\*)/.test(specifier) ? `./${specifier}` : specifier;
   const path = anchored.startsWith('//') ? anchored.slice(1) : anchored.replace(/^\//, './');
   const note = /^\/[^/]/.test(specifier) ? 'One leading slash was read as the project’s root.' : undefined;
-  // Naming a folder covers what it holds.
-  return { when: { effect, path: /(\*\*|\/|\*\.\w+)$/.test(path) ? path : [path, `${path}/**`] }, note };
+  // A name with a wildcard may be a folder's too.
+  return { when: { effect, path: /(^|\/)[^*?/]*$|(\*\*|\*\.\w+)$/.test(path) ? path : [path, `${path}/**`] }, note };
 }
 
 function fromMcp(tool: string): Translation {
@@ -108,13 +107,17 @@ function translate(entry: string): Translation {
 }
 
 function readPermissions(text: string): Record<string, unknown> {
+  if (text.trim() === '') throw new HandrailError('invalid', 'The settings file is empty.');
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error) {
     const lines = text.slice(0, error.offset).split('\n');
     const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-    throw new HandrailError('invalid', `The settings are not JSON: ${printParseErrorCode(error.error)} at ${place}.`);
+    const fault = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new HandrailError('invalid', `The settings are not JSON: ${fault} at ${place}.`);
   }
   if (isRecord(settings) && isRecord(settings.permissions)) return settings.permissions;
   throw new HandrailError('invalid', 'The settings have no "permissions" section.');

@@ -6,6 +6,7 @@ import { shorten, spellOut } from '../examples';
 import { escapeGlob } from '../glob';
 import { type Condition, type Example, type Rule, ruleSchema } from '../schema';
 import { WORDED_FIELDS } from '../sentence';
+import { piecesOf, togglePiece } from './pieces';
 
 const MAX_ID = 48;
 
@@ -20,22 +21,10 @@ const MESSAGES: Record<Rule['action'], string> = {
 };
 
 function detailsOf(effect: Effect): Record<string, string | undefined> {
-  const {
-    program,
-    subcommand: [word] = [],
-    path,
-    projectPath,
-    classes,
-    operation,
-    host,
-    branch,
-    server,
-    tool,
-    format,
-  } = effect;
+  const { program, path, projectPath, classes, operation, host, branch, server, tool, format } = effect;
   switch (effect.kind) {
     case 'run':
-      return { program, subcommand: word && /^[a-z][a-z:-]*$/.test(word) ? word : undefined };
+      return { program };
     case 'read':
     case 'write':
     case 'delete':
@@ -58,7 +47,9 @@ export function conditionFor(effect: Effect): Condition {
   const details = Object.entries(detailsOf(effect)).flatMap(([field, text]) =>
     text ? [[field, escapeGlob(text)]] : [],
   );
-  return { effect: effect.kind, ...Object.fromEntries(details) };
+  const condition: Condition = { effect: effect.kind, ...Object.fromEntries(details) };
+  const telling = effect.kind === 'run' ? piecesOf(effect).filter((piece) => piece.telling) : [];
+  return telling.reduce(togglePiece, condition);
 }
 
 export function freeId(wanted: string, rules: Rule[]): string {

@@ -3,6 +3,7 @@ import { FIELDS, type Field, groupsOf, listOf } from '../condition';
 import { isLiteral, matchGlob } from '../glob';
 import { type GuardState, guardRules } from '../guard-state';
 import type { Condition, Mode, Rule, Scope } from '../schema';
+import { clusterOf } from '../spellings/words';
 import { ACTIONS, MODES } from '../terms';
 import { same } from './same';
 
@@ -11,6 +12,7 @@ import { same } from './same';
 function patternCovers(field: Field | keyof Scope, wide: string, narrow: string): boolean {
   if (wide === narrow) return true;
   if (field === 'content' || field === 'path') return false;
+  if (field === 'flags' && clusterOf(narrow)) return false;
   if (field === 'subcommand') return narrow.startsWith(`${wide} `);
   return wide === '*' || (isLiteral(narrow) && /^[^[{]*$/.test(wide) && matchGlob(wide, narrow));
 }

@@ -1,0 +1,105 @@
+'use client';
+
+import { Check } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Input } from '@/components/ui/inputs';
+import { hasPiece, type Piece, piecesOf, togglePiece } from '@/core/policy/authoring/pieces';
+import { RECIPES, type Recipe } from '@/core/policy/authoring/recipes';
+import { mainEffect, ruleFromCommand, ruleWith, withExample } from '@/core/policy/authoring/suggest';
+import { effectsOf } from '@/core/policy/check/examples';
+import { listOf } from '@/core/policy/condition';
+import { spellOut } from '@/core/policy/examples';
+import type { Condition, Example, Rule } from '@/core/policy/schema';
+import { useTrial } from '../playground/trial';
+
+interface RuleStartProps {
+  rule: Rule;
+  /** The call that the rule has already been started from. */
+  example?: Example;
+  onStart(parts: Partial<Rule>): void;
+  onChange(rule: Rule): void;
+}
+
+function Options({ lead, children }: { lead: string; children: ReactNode }): ReactNode {
+  return (
+    <fieldset aria-label={lead} className="flex min-w-0 flex-wrap items-center gap-1.5">
+      <span className="mr-0.5 text-muted text-xs">{lead}</span>
+      {children}
+    </fieldset>
+  );
+}
+
+function PieceButton({ piece, chosen, onClick }: { piece: Piece; chosen: boolean; onClick(): void }): ReactNode {
+  return (
+    <Button
+      size="sm"
+      aria-pressed={chosen}
+      className="max-w-full font-mono font-normal aria-pressed:border-accent aria-pressed:text-accent"
+      onClick={onClick}
+    >
+      {chosen && <Check aria-hidden />}
+      <span className="truncate">{piece.pattern}</span>
+    </Button>
+  );
+}
+
+/** Starts a new rule from a recipe, or from a command whose parts can then be ticked. */
+export function RuleStart({ rule, example, onStart, onChange }: RuleStartProps): ReactNode {
+  const { load } = useTrial();
+  const [command, setCommand] = useState((example && spellOut(example).command) ?? '');
+  const effect = useMemo(() => (command.trim() ? mainEffect(effectsOf(command)) : undefined), [command]);
+  const [first = {}, ...others] = listOf<Condition>(rule.when);
+  const pieces = effect?.kind === 'run' && first.effect === 'run' ? piecesOf(effect) : [];
+
+  function type(text: string): void {
+    setCommand(text);
+    load(text);
+    const made = text.trim() ? ruleFromCommand(text.trim()) : undefined;
+    if (made) onStart({ when: made.when, examples: made.examples });
+  }
+
+  function follow({ when, action, example: call }: Recipe): void {
+    load(call);
+    onStart({ when, action, examples: withExample(ruleWith(when), call).examples });
+  }
+
+  function toggle(piece: Piece): void {
+    const changed = togglePiece(first, piece);
+    onChange({ ...rule, when: others.length > 0 ? [changed, ...others] : changed });
+  }
+
+  return (
+    <div className="grid grid-cols-1 gap-2.5 border-b bg-subtle/60 p-4">
+      <Input
+        aria-label="Start from a command"
+        placeholder="Paste a command to start from"
+        className="w-full font-mono text-xs placeholder:font-sans placeholder:text-sm"
+        spellCheck={false}
+        value={command}
+        onChange={(event) => type(event.target.value)}
+      />
+      {pieces.length > 0 && (
+        <Options lead="Only with">
+          {pieces.map((piece) => (
+            <PieceButton
+              key={piece.pattern}
+              piece={piece}
+              chosen={hasPiece(first, piece)}
+              onClick={() => toggle(piece)}
+            />
+          ))}
+        </Options>
+      )}
+      {!command && !example && (
+        <Options lead="Or try">
+          {RECIPES.map((recipe) => (
+            <Button key={recipe.title} size="sm" className="font-normal" onClick={() => follow(recipe)}>
+              {recipe.title}
+            </Button>
+          ))}
+        </Options>
+      )}
+    </div>
+  );
+}

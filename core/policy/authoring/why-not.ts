@@ -1,0 +1,28 @@
+import type { Effect } from '@/core/effects/effect';
+import { compileCondition, FIELDS, type Field, listOf } from '../condition';
+import type { Condition, Rule } from '../schema';
+import { describeDetails, describeExemption, describeKinds } from '../sentence';
+
+/** The part of a condition that an effect does not meet. */
+function unmet(condition: Condition, effect: Effect): Condition {
+  const fails = (field: Field): boolean => !compileCondition({ [field]: condition[field] }, 'when')(effect);
+  return Object.fromEntries(FIELDS.filter(fails).map((field) => [field, condition[field]]));
+}
+
+/** Another kind of effect is further off than any number of fields. */
+function distance(missing: Condition): number {
+  return Object.keys(missing).length + (missing.effect === undefined ? 0 : FIELDS.length);
+}
+
+/** Why a rule's conditions match none of a call's effects, going by the effect that comes closest. */
+export function whyNot({ when, unless }: Pick<Rule, 'when' | 'unless'>, effects: Effect[]): string | undefined {
+  const [closest] = listOf(when)
+    .flatMap((condition) => effects.map((effect) => ({ effect, missing: unmet(condition, effect) })))
+    .sort((a, b) => distance(a.missing) - distance(b.missing));
+  if (!closest) return undefined;
+  const { effect, missing } = closest;
+  if (missing.effect !== undefined) return `It needs a call that ${describeKinds(listOf(missing.effect))}.`;
+  if (distance(missing) > 0) return `It needs one where ${describeDetails(missing)}.`;
+  const exemption = listOf(unless).find((condition) => compileCondition(condition, 'unless')(effect));
+  return exemption && `The call is exempt, since ${describeExemption(exemption)}.`;
+}
