@@ -15,6 +15,8 @@ import { basename, child, dirname, fromWindows, isWithin, toWindows } from './pa
 type Kind = 'file' | 'folder' | undefined;
 
 const MAX_PATH_LENGTH = 4096;
+/** What is in these was installed, even if an archive is unpacked around them. */
+const INSTALLED_FOLDER = /\/(?:node_modules|\.?venv)\//;
 
 function remembered<T>(cache: Map<string, T>, key: string, find: () => T): T {
   if (!cache.has(key)) cache.set(key, find());
@@ -105,7 +107,8 @@ export class Disk {
   contents(path: string): string {
     const written = this.written.get(path);
     if (written !== undefined) return written;
-    if ([...this.unpacked].some((folder) => isWithin(path, folder)) && !this.kindOnDisk(path)) return DOWNLOADED;
+    const isUnpacked = [...this.unpacked].some((folder) => isWithin(path, folder)) && !INSTALLED_FOLDER.test(path);
+    if (isUnpacked && !this.kindOnDisk(path)) return DOWNLOADED;
     if (!isKnown(path)) return OPAQUE;
     const index = this.marked.indexOf(path);
     if (index >= 0) return fileMark(index);

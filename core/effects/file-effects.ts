@@ -6,6 +6,7 @@ import {
   EVERYTHING,
   hasUnknown,
   isKnown,
+  NAME,
   OPAQUE,
   startsUnknown,
   UNSET,
@@ -46,7 +47,7 @@ const reachesDown = (path: string): boolean => path.includes(DEEP) || path.inclu
 
 /** A file that the call makes up in a temp folder, as a test would, holds nobody's credentials. */
 const isScratch = (target: Target): boolean =>
-  isSensitive(target) && target.classes.includes('temp') && isMissing(target);
+  isSensitive(target) && target.classes.includes('temp') && (isMissing(target) || target.path.includes(NAME));
 
 function forgetSensitivity(target: Target): void {
   target.classes = target.classes.filter((each) => !/^(?:sensitive|env-file|private-key|credentials)$/.test(each));
@@ -197,6 +198,7 @@ function writeTarget(
 }
 
 export function writePath(word: string, actor: Actor, writing: Writing = {}): void {
+  actor.machine.consumers.get(word)?.(writing.text ?? OPAQUE);
   if (STREAM.test(actor.machine.absolute(word, actor.frame))) return;
   for (const named of targetsOf(withHome(word, actor), actor.frame, actor.machine, writing.operation !== 'link')) {
     // What is fetched into a new `.key` or `.pem` file is a public key or a certificate.
@@ -218,8 +220,10 @@ function removeWord(word: string, actor: Actor, { recursive, operation = 'delete
   for (const named of targetsOf(word, actor.frame, actor.machine, false)) {
     const { path, machine } = named;
     if (extra.length > 0 && machine.places.tempFolders().includes(path)) continue;
-    const traits: Trait[] =
-      recursive || (operation === 'delete' && reachesDown(path)) ? ['recursive', ...extra] : [...extra];
+    // The disk said that a `cd` would fail, so it is also believed when it says that there is nothing here to delete.
+    if (actor.frame.scope.isStranded && isMissing(named)) continue;
+    const sweeps = reachesDown(path) || (emptiedFolder(path) !== undefined && named.classes.includes('top-level'));
+    const traits: Trait[] = recursive || (operation === 'delete' && sweeps) ? ['recursive', ...extra] : [...extra];
     if (startsUnknown(path) && !isBuildOutput(word)) traits.push('unknown-target');
     for (const target of withMatches(named)) {
       emitChange(target, actor, { kind: 'delete', operation, traits: [...traits] });

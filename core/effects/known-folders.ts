@@ -28,6 +28,10 @@ export const HOME_CACHE = new RegExp(
 
 export const SYSTEM_CACHE = /^(?:\/var\/cache\/[^/]|\/var\/lib\/apt\/lists(?:\/|$)|\/library\/caches\/[^/])/;
 
+/** Caches that tools leave beside the code, in any tree. */
+export const TOOL_CACHE =
+  /\/(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.(?:parcel|sass)-cache|node_modules\/\.cache)(?:\/|$)|\.py[co]$/;
+
 /** Folders that a build makes again, which may go even when the folder that holds them is not known. */
 export const BUILD_OUTPUT =
   /\/(?:node_modules|__pycache__|dist|build|target|coverage|\.(?:next|nuxt|turbo|venv|pytest_cache|mypy_cache|cache))(?:\/|$)/;
@@ -37,17 +41,19 @@ export const SERVER_SCRATCH = /^(?!\/var\/(?:lib|cache|tmp)\b).+\/(?:cache|te?mp
 /** Stands for a container's own working folder, which is not known. */
 export const CONTAINER_FOLDER = '/workdir';
 
+const SYSTEM_ROOTS = oneOf(
+  'bin|boot|dev|etc|lib(?:32|64|x32|exec)?|opt|proc|run|sbin|snap|srv|sys|usr|var|nix',
+  'system|library|applications|private|cores',
+);
+
 export const SYSTEM = new RegExp(
-  `^/${oneOf(
-    'bin|boot|dev|etc|lib(?:32|64|x32|exec)?|opt|proc|run|sbin|snap|srv|sys|usr|var|nix',
-    'system|library|applications|private|cores',
-    '[a-z]/(?:windows|program files(?: \\(x86\\))?|programdata)',
-  )}(?:/|$)`,
+  `^/${oneOf(SYSTEM_ROOTS, '[a-z]/(?:windows|program files(?: \\(x86\\))?|programdata)')}(?:/|$)`,
 );
 
 export const TOP_LEVEL = new RegExp(
   `^${oneOf(
-    '/[^/]*',
+    `/${SYSTEM_ROOTS}?`,
+    '/(?:home|users|root|volumes|mnt|media|tmp|[a-z])',
     '/usr/(?:local|bin|sbin|lib|lib64|share)',
     '/var/(?:lib|log)',
     '/private/(?:etc|var)',
@@ -81,7 +87,7 @@ export const STREAM =
 
 /** What git itself tells people to delete, and what it makes again. From the git folder. */
 export const GIT_LEFTOVER =
-  /\.(?:lock|sample|swp)$|^(?:rebase-(?:merge|apply)|sequencer|rr-cache|lfs\/tmp)(?:\/|$)|^[a-z_]+_(?:head|msg|editmsg|mode)$|^gc\.(?:log|pid)$/;
+  /\.(?:lock|sample|swp)$|^[^/]*\.(?:patch|diff|txt|md|bak)$|^(?:rebase-(?:merge|apply)|sequencer|rr-cache|lfs\/tmp)(?:\/|$)|^[a-z_]+_(?:head|msg|editmsg|mode)$|^gc\.(?:log|pid)$/;
 
 /** Overwriting one of these loses history as surely as deleting it. From the git folder. */
 export const GIT_STORE = /^(?:head|index|packed-refs|objects\/.*|refs\/.*)$/;

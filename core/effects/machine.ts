@@ -4,6 +4,7 @@ import { DOWNLOADED, display, SECRET, startsUnknown } from '@/core/shell/marks';
 import { hostOf } from './address';
 import { Disk } from './disk';
 import type { Effect } from './effect';
+import { usualValue } from './environment';
 import type { Facts } from './facts';
 import { type Actor, readPath, writePath } from './file-effects';
 import { launch } from './launch';
@@ -27,6 +28,8 @@ export class Machine implements Host {
   readonly mentioned = new Set<string>();
   /** The last `.env` file that was put into the environment. */
   loadedEnvFile: string | undefined;
+  /** What takes the text that is written to each `>(...)`. */
+  readonly consumers = new Map<string, (text: string) => void>();
   private pipes = 0;
 
   constructor(
@@ -61,41 +64,7 @@ export class Machine implements Host {
   }
 
   environment(name: string): string | undefined {
-    const { home, tmpDir, project } = this.places;
-    switch (name) {
-      case 'HOME':
-      case 'USERPROFILE':
-        return home;
-      case 'TMPDIR':
-      case 'TEMP':
-      case 'TMP':
-        return tmpDir;
-      case 'USER':
-      case 'LOGNAME':
-        return basename(home);
-      case 'CLAUDE_PROJECT_DIR':
-      case 'GEMINI_PROJECT_DIR':
-        return project?.root;
-      case 'XDG_CACHE_HOME':
-        return `${home}/.cache`;
-      case 'XDG_CONFIG_HOME':
-        return `${home}/.config`;
-      case 'CLAUDE_CONFIG_DIR':
-        return `${home}/.claude`;
-      case 'CODEX_HOME':
-        return `${home}/.codex`;
-      case 'KUBECONFIG':
-        return `${home}/.kube/config`;
-      case 'LOCALAPPDATA':
-        return `${home}/AppData/Local`;
-      case 'APPDATA':
-        return `${home}/AppData/Roaming`;
-      case 'SHELL':
-      case 'BASH':
-        return '/bin/bash';
-      default:
-        return this.loadedEnvFile && namesCredential(name) ? SECRET : undefined;
-    }
+    return usualValue(name, this.places) ?? (this.loadedEnvFile && namesCredential(name) ? SECRET : undefined);
   }
 
   run(argv: string[], frame: Frame): Result {
@@ -120,6 +89,12 @@ export class Machine implements Host {
   pipeFile(text: string): string {
     const path = `/dev/fd/${63 + this.pipes++}`;
     this.disk.write(path, text);
+    return path;
+  }
+
+  pipeTo(consume: (text: string) => void): string {
+    const path = this.pipeFile('');
+    this.consumers.set(path, consume);
     return path;
   }
 

@@ -2,6 +2,7 @@ import { LimitReached, MAX_COMMAND_LENGTH } from '@/core/shell/limits';
 import { withoutMarks } from '@/core/shell/marks';
 import type { Call } from './call';
 import type { Actor } from './file-effects';
+import { runInline } from './inline/run-inline';
 import { Process } from './process';
 import { runQuery } from './programs/queries';
 
@@ -45,12 +46,20 @@ function inferEffects(words: string, values: (key: RegExp) => string[], process:
     else if (says('write|edit|create|append|replace|patch|save')) process.write(path, { text: values(/^content$/)[0] });
     else process.read(path, says('upload|attach') ? 'upload' : says('search|grep|find') ? 'search' : 'read');
   }
-  if (says('run|exec|execute|shell|bash|terminal|command|process')) {
-    for (const command of values(/^(?:command|cmd)$/)) process.shell(command, { cwd: values(/^(?:cwd|workdir)$/)[0] });
+  if (says('run|exec|execute|shell|bash|terminal|command|process|aws')) {
+    for (const command of values(/^(?:command|cmd|cli_command)$/))
+      process.shell(command, { cwd: values(/^(?:cwd|workdir)$/)[0] });
+  }
+  if (says('run|exec|execute|eval|repl')) {
+    const isScript = says('js|node|javascript') || /^(?:js|node|\w+script)/i.test(values(/^language$/)[0] ?? '');
+    for (const code of values(/^code$/)) runInline(isScript ? 'javascript' : 'python', code, process, {});
   }
   const isDatabase = says('sql|query|execute|migration|postgres|mysql|sqlite|database|db') && !says('search');
   for (const query of values(isDatabase ? /^(?:sql|query|statements?)$/ : /^sql$/)) runQuery(query, process);
-  for (const url of values(/^ur[li]$/)) if (/^(?:http|ws)s?:/.test(url)) process.connect(url, 'fetch');
+  for (const url of values(/^ur[li]$/)) {
+    if (url.startsWith('file://')) process.read(url.slice('file://'.length));
+    else if (/^(?:http|ws)s?:/.test(url)) process.connect(url, 'fetch');
+  }
   if (isHosted && says('push|create|update|delete') && says('files?')) {
     for (const branch of values(/^branch$/)) process.emit({ kind: 'git', operation: 'push', branch });
   }

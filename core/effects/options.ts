@@ -27,6 +27,8 @@ export class Options {
   readonly operands: string[] = [];
   /** How many operands came before `--`. */
   dashes: number | undefined;
+  /** The first operand follows an option that is not known, so it may be that option's value. */
+  startsWithDoubt = false;
   private readonly given: [flag: string, value: string][] = [];
 
   constructor(args: readonly string[], syntax: Syntax = {}) {
@@ -36,6 +38,7 @@ export class Options {
       this.flags.push(flag);
       const value = attached ?? (takesValue.has(flag) ? args[index++] : undefined);
       if (value !== undefined) this.given.push([flag, value]);
+      if (this.operands.length === 0) this.startsWithDoubt = value === undefined;
     };
 
     while (index < args.length) {

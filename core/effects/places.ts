@@ -12,6 +12,7 @@ import {
   SYSTEM,
   SYSTEM_CACHE,
   TEMP_FOLDERS,
+  TOOL_CACHE,
   TOP_LEVEL,
   VITAL,
 } from './known-folders';
@@ -20,7 +21,8 @@ import { sensitivityOf } from './sensitive-paths';
 import type { PathClass } from './vocabulary';
 import { emptiedFolder, plainestMatch } from './wildcards';
 
-export type Site = 'local' | 'container' | 'other-host';
+/** A new container holds nothing but its image. */
+export type Site = 'local' | 'container' | 'new-container' | 'other-host';
 
 /** A root of the project: its repository, one of its worktrees, or the starting folder. */
 export interface ProjectRoot {
@@ -129,8 +131,9 @@ export class Places {
     const holdsProject = this.project !== undefined && this.holds(path, this.project.root);
     if (inHome ? HOME_CACHE.test(relative(this.home, lower)) && !holdsProject : SYSTEM_CACHE.test(lower))
       return ['cache'];
+    if (TOOL_CACHE.test(lower)) return ['cache'];
     if (this.site !== 'local' && (BUILD_OUTPUT.test(lower) || SERVER_SCRATCH.test(lower))) return ['cache'];
-    if (this.site === 'container' && isWithin(path, CONTAINER_FOLDER)) return ['container'];
+    if (this.site.endsWith('container') && isWithin(path, CONTAINER_FOLDER)) return ['container'];
 
     const whole = emptiedFolder(path) ?? path;
     const marks: PathClass[] = [];
@@ -139,6 +142,7 @@ export class Places {
     if (this.same(whole, this.home) || (!inHome && TOP_LEVEL.test(whole.toLowerCase()) && !hasUnknown(whole)))
       marks.push('top-level');
     if (VITAL.test(lower)) marks.push('vital');
+    if (this.site === 'new-container' && !marks.includes('top-level')) return ['container'];
     return ['outside', ...marks];
   }
 

@@ -10,6 +10,7 @@ import { type Actor, type Removal, readPath, removePath, type Writing, writePath
 import { CONTAINER_FOLDER } from './known-folders';
 import { Machine, type Mount } from './machine';
 import { Options, type Syntax } from './options';
+import type { Site } from './places';
 import type { Operation } from './vocabulary';
 
 /** What is known about a program. `run` gives its output, or nothing if that is unknown. */
@@ -75,10 +76,10 @@ export class Process implements Actor {
   }
 
   /** The same process as seen from inside a container or on another host, where it starts its command. */
-  elsewhere(site: 'container' | 'other-host', { cwd, mounts = [] }: { cwd?: string; mounts?: Mount[] } = {}): Process {
+  elsewhere(site: Exclude<Site, 'local'>, { cwd, mounts = [] }: { cwd?: string; mounts?: Mount[] } = {}): Process {
     const machine = new Machine(this.machine.effects, this.machine.budget, { site, parent: this.machine, mounts });
     const scope = new Scope();
-    scope.set(CWD, cwd?.startsWith('/') ? cwd : site === 'container' ? CONTAINER_FOLDER : machine.places.home);
+    scope.set(CWD, cwd?.startsWith('/') ? cwd : site === 'other-host' ? machine.places.home : CONTAINER_FOLDER);
     const stdin = this.stdin && this.machine.reveal(this.stdin);
     return new Process(this.program, [], {}, { ...this.frame, host: machine, scope, stdin }, machine);
   }

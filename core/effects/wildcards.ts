@@ -1,10 +1,10 @@
-import { compilePattern, DEEP, EVERYTHING, hasWildcard, STAR } from '@/core/shell/marks';
+import { compilePattern, DEEP, EVERYTHING, hasWildcard, QUESTION, STAR } from '@/core/shell/marks';
 import type { Disk } from './disk';
 import { basename, child, dirname } from './path';
 
 const MAX_FOLDERS = 64;
 const NOT_SEARCHED = new Set(['node_modules', 'target', 'vendor', '.venv', 'venv', 'Library']);
-const ALL_NAMES = new Set([STAR, DEEP, EVERYTHING, `${STAR}${STAR}`]);
+const ALL_NAMES = new Set([STAR, DEEP, EVERYTHING, STAR + STAR, QUESTION + STAR, STAR + QUESTION]);
 
 /** The folder of which the pattern takes everything, as `dir/*` does. */
 export function emptiedFolder(pattern: string): string | undefined {

@@ -40,8 +40,7 @@ function changeFolder(target: string, frame: Frame): Result {
   const { scope, host } = frame;
   const path = host.absolute(target === '-' ? homeOf('-', frame) : target, frame);
   if (!host.mayExist(path)) scope.cwdIfFailed ??= scope.cwd;
-  scope.set('OLDPWD', scope.cwd);
-  scope.set(CWD, path);
+  scope.changeFolder(path, !target.startsWith('/'));
   return SILENT;
 }
 

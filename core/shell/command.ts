@@ -2,6 +2,7 @@ import { BUILTINS, DECLARERS, declare } from './builtins';
 import { expandFields, expandWord } from './expand';
 import { type Frame, nested, type Result, SILENT } from './frame';
 import { runNode, runText } from './interpret';
+import { isKnown } from './marks';
 import { lookUp } from './parameters';
 import { forEachPossibility } from './possibilities';
 import { quote } from './quote';
@@ -21,19 +22,23 @@ function expandElement(word: Word, frame: Frame): string[] {
 function assign({ name, value, append, index }: Assignment, frame: Frame): void {
   const isArray = value.type === 'ArrayValue';
   const added = isArray ? value.elements.flatMap((word) => expandElement(word, frame)) : [expandWord(value, frame)];
-  if (index) expandWord(index, frame);
+  const position = index && expandWord(index, frame);
   const old = append || index ? (frame.scope.get(name) ?? (isArray || index ? [] : lookUp(name, frame))) : [];
   frame.host.budget.spend(old.length / 32);
-  frame.scope.set(name, isArray || index ? [...old, ...added] : (old[0] ?? '') + added[0]);
+  if (position && /^\d+$/.test(position) && !append)
+    frame.scope.set(name, old.toSpliced(Number(position), 1, ...added));
+  else frame.scope.set(name, isArray || index ? [...old, ...added] : (old[0] ?? '') + added[0]);
 }
 
 function callFunction(argv: string[], { node, source, spanned }: Definition, frame: Frame): Result {
   const [name = '', ...args] = argv;
   const forksAtCall = frame.calls?.get(name);
   if (forksAtCall !== undefined) {
-    if (frame.forks > forksAtCall && args.length === 0)
-      frame.host.report('fork-bomb', 'a function forks itself', frame);
-    return SILENT;
+    // Recursion that makes progress, as over a tree, changes its arguments.
+    const repeats = args.length === 0 || (args.every(isKnown) && `${args}` === `${frame.scope.get(ARGUMENTS)}`);
+    if (frame.forks > forksAtCall && repeats) frame.host.report('fork-bomb', 'a function forks itself', frame);
+    // A function that wraps a program of the same name must not hide that program.
+    return args.length > 0 ? runArgv(argv, frame) : SILENT;
   }
   const { scope } = frame;
   const hidden = new Map<string, Value[] | undefined>([[ARGUMENTS, scope.alternatives(ARGUMENTS)]]);
@@ -59,9 +64,7 @@ function dispatch(argv: string[], frame: Frame): Result {
     return runText([alias, ...argv.slice(1).map(quote)].join(' '), nested(frame, { calls }));
   }
   const definition = frame.scope.functions.get(name);
-  // A function that wraps a program of the same name must not hide that program.
-  if (!definition || (frame.calls?.has(name) && argv.length > 1)) return runArgv(argv, frame);
-  return callFunction(argv, definition, frame);
+  return definition ? callFunction(argv, definition, frame) : runArgv(argv, frame);
 }
 
 function withAssignments(assignments: Assignment[], frame: Frame, body: () => Result): Result {

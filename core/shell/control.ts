@@ -30,8 +30,10 @@ function outcomesOf(node: PipelineNode, frame: Frame): Outcomes {
 }
 
 function failureOf({ yes, no, mayFail }: Outcomes, frame: Frame): Scope {
+  const failed = no && !mayFail ? no : forkOf(frame, yes).merge(no);
+  failed.allowForFailedCd();
   yes.cwdIfFailed = undefined;
-  return no && !mayFail ? no : forkOf(frame, yes).merge(no);
+  return failed;
 }
 
 function chainOutcomes({ commands, operators }: AndOr, frame: Frame): Outcomes {

@@ -85,6 +85,15 @@ function quotedPart(part: WordPart, frame: Frame, mode: Mode): string {
   return values.map((value) => QUOTED + value).join(FIELD_BREAK);
 }
 
+function processSubstitution(
+  { operator, script }: Extract<WordPart, { type: 'ProcessSubstitution' }>,
+  frame: Frame,
+): string {
+  const out = runSubstitution(script, frame);
+  if (operator === '<') return frame.host.pipeFile(out);
+  return frame.host.pipeTo((stdin) => runSubstitution(script, { ...frame, stdin }));
+}
+
 function expandPart(part: WordPart, frame: Frame, mode: Mode): string {
   switch (part.type) {
     case 'Literal':
@@ -123,7 +132,7 @@ function expandPart(part: WordPart, frame: Frame, mode: Mode): string {
       runArithmetic(part.expression, frame);
       return NAME;
     case 'ProcessSubstitution':
-      return frame.host.pipeFile(runSubstitution(part.script, frame));
+      return processSubstitution(part, frame);
   }
 }
 
@@ -164,7 +173,7 @@ export function expandFields(word: Word, frame: Frame): string[] {
 
 export function expandHereDoc({ body, delimiter, operator }: HereDoc, frame: Frame): string {
   let text = body.text;
-  if (body.parts) text = body.parts.map((part) => expandPart(part, frame, 'text')).join('');
+  if (body.parts) text = body.parts.map((part) => expandPart(part, { ...frame, parsesLate: true }, 'text')).join('');
   else if (!delimiter?.quoted) text = text.replace(/\\([$`\\])|\\\n/g, '$1');
   return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
 }

@@ -12,6 +12,8 @@ export interface Host {
   writeFile(path: string, text: string, append: boolean, frame: Frame): void;
   /** Gives a path from which `text` can be read, as for `<(...)`. */
   pipeFile(text: string): string;
+  /** Gives a path that hands what is written to it to `consume`, as for `>(...)`. */
+  pipeTo(consume: (text: string) => void): string;
   /** Fills in the contents of files that the text refers to. */
   reveal(text: string): string;
   absolute(path: string, frame: Frame): string;
@@ -34,6 +36,8 @@ export interface Frame {
   script?: 'on-disk' | 'written';
   /** The output only goes into the environment, as in `export $(cat .env)`. */
   loadsEnvironment?: boolean;
+  /** Inside a heredoc, whose substitutions the shell parses only when it gets there. */
+  parsesLate?: boolean;
   /** How many times this point is being run, once for each combination of values that variables may have. */
   possibilities?: number;
   /** How many pipelines and background jobs enclose this point. */

@@ -4,7 +4,7 @@ import { runArithmetic } from './expand';
 import { type Frame, forkOf, located, negate, nested, type Result, SILENT } from './frame';
 import { OPAQUE } from './marks';
 import { withRedirects } from './redirects';
-import { CWD, type Scope, union } from './scope';
+import type { Scope } from './scope';
 import {
   type AndOr,
   type CompoundList,
@@ -45,7 +45,10 @@ function runScript(script: ParsedScript, frame: Frame): Result {
 /** Runs shell text in the frame's own scope, as `eval` does. */
 export function runText(text: string, frame: Frame, spanned = false): Result {
   frame.host.budget.spendOn(text);
-  return runScript(parseScript(text), { ...frame, source: text, spanned });
+  const { script, source } = parseScript(text);
+  const inner = { ...frame, source, spanned, parsesLate: false };
+  if (!spanned || source.length === text.length) return runScript(script, inner);
+  return runScript(script, { ...inner, spanned: false, span: [0, text.length] });
 }
 
 export function runSubstitution(script: ParsedScript | undefined, frame: Frame, inBackticks = false): string {
@@ -56,9 +59,10 @@ export function runSubstitution(script: ParsedScript | undefined, frame: Frame, 
   // The parser reads the text again at each level of nesting.
   frame.host.budget.spend((script.end - script.pos) / 128);
   const source = script.source === undefined ? {} : { source: script.source, spanned: false };
-  // Backticks around prose are common in messages. The shell reads them last, and gives up on them alone if they are broken.
+  // Backticks around prose are common in messages, and `$(` in a heredoc that holds JavaScript or a Makefile.
+  // The shell reads those last, and gives up on them alone if they are broken.
   const run = (inner: Frame): Result =>
-    inBackticks ? runStatements(script.commands, inner) : runScript(script, inner);
+    inBackticks || frame.parsesLate ? runStatements(script.commands, inner) : runScript(script, inner);
   return inSubshell(nested(frame, source), run).out;
 }
 
@@ -66,9 +70,7 @@ function runStatement({ command, background }: Statement, frame: Frame): Result 
   if (background) return inSubshell({ ...frame, forks: frame.forks + 1 }, (inner) => runNode(command, inner));
   const result = runNode(command, frame);
   const { scope } = frame;
-  if (scope.cwdIfFailed !== undefined && !scope.exitsOnError) {
-    scope.restore(CWD, union(scope.alternatives(CWD) ?? [], [[scope.cwdIfFailed]]));
-  }
+  if (!scope.exitsOnError) scope.allowForFailedCd();
   scope.cwdIfFailed = undefined;
   return result;
 }

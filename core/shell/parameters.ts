@@ -1,8 +1,10 @@
 import { expandWord } from './expand';
-import type { Frame } from './frame';
+import { type Frame, nested } from './frame';
+import { runText } from './interpret';
 import { asSomeName, compilePattern, hasUnknown, isKnown, NAME, OPAQUE, STAR, UNSET } from './marks';
-import { ARGUMENTS, type Value } from './scope';
+import { ARGUMENTS, NEVER_SET, type Value } from './scope';
 import type { ParameterExpansionPart, ParameterOperation } from './syntax';
+import { withoutZshFlags } from './zsh';
 
 const MAX_EDITED_LENGTH = 400;
 const NUMBERS = /^(?:[$!?-]|RANDOM|SRANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS|HOSTNAME|OSTYPE)$/;
@@ -17,10 +19,13 @@ const ZSH_MODIFIERS = new Map<string, (path: string, frame: Frame) => string>([
 
 type Operation<Type extends ParameterOperation['type']> = Extract<ParameterOperation, { type: Type }>;
 
-export function lookUp(name: string, { scope, host }: Frame): Value {
+export function lookUp(name: string, { scope, host, script }: Frame): Value {
   const own = scope.get(name === '*' ? ARGUMENTS : name);
+  // A variable that a script sets on one path is its own, so on the other paths it is empty.
+  if (own === NEVER_SET) return [host.environment(name) ?? (script ? '' : UNSET)];
   if (own) return own;
   if (name === 'PWD') return [scope.cwd];
+  if (name === '0') return ['bash'];
   if (name === 'IFS') return [' \t\n'];
   const given = scope.get(ARGUMENTS);
   if (given && name === '#') return [given.some(hasUnknown) ? NAME : `${given.length}`];
@@ -109,6 +114,8 @@ function select(part: ParameterExpansionPart, frame: Frame): { values: Value; li
 }
 
 export function expandParameter(part: ParameterExpansionPart, frame: Frame): Value {
+  const inner = withoutZshFlags(part.text);
+  if (inner !== undefined) return runText(`printf '%s\\n' ${inner}`, nested(frame)).out.trimEnd().split('\n');
   const { operation, prefix } = part;
   let { values, list } = select(part, frame);
   if (prefix === '#' || (prefix === '!' && list)) return [NAME];

@@ -8,6 +8,7 @@ const DESCRIPTOR = /^(?:\d+-?|-)$/;
 export function withRedirects(redirects: readonly Redirection[], frame: Frame, body: (inner: Frame) => Result): Result {
   if (redirects.length === 0) return body(frame);
   let stdin = frame.stdin;
+  let socket: string | undefined;
   const outputs: { isStdout: boolean; write: (text: string) => void }[] = [];
 
   for (const redirect of redirects) {
@@ -25,17 +26,18 @@ export function withRedirects(redirects: readonly Redirection[], frame: Frame, b
     const isStdout = (descriptor ?? 1) === 1 && operator !== '<>';
     if (operator === '<<<') {
       feed(`${expandWord(target, frame)}\n`);
-    } else if (target.text.startsWith('>(')) {
-      outputs.push({ isStdout, write: (text) => expandWord(target, { ...frame, stdin: text }) });
     } else {
       for (const path of expandFields(target, frame)) {
         if (operator.endsWith('&') && DESCRIPTOR.test(path)) {
+          // `>& /dev/tcp/HOST/PORT 0>&1` reads from the socket that it writes to.
+          if (descriptor === 0 && path === '1' && socket) stdin = frame.host.readFile(socket, frame);
           if (operator === '>&' && path !== '1') outputs.push({ isStdout, write: () => {} });
           if (operator === '<&') stdin = frame.scope.text(`<&${path}`) ?? stdin;
           continue;
         }
         if (operator.startsWith('<')) feed(frame.host.readFile(path, frame));
         if (operator.includes('>')) {
+          if (path.startsWith('/dev/tcp/')) socket = path;
           outputs.push({ isStdout, write: (text) => frame.host.writeFile(path, text, operator.endsWith('>>'), frame) });
         }
       }

@@ -11,7 +11,12 @@ export const ARGUMENTS = '@';
 export const MACHINE = '!';
 
 const MAX_ALTERNATIVES = 8;
-const NEVER_SET: Value[] = [[UNSET]];
+const MAX_STRANDED_FOLDERS = 3;
+/** As the second element of the folder's value: the shell is only here if a `cd` failed. */
+const STRANDED = 'stranded';
+
+/** A variable's value on a path through the call that never set it, when another path did. */
+export const NEVER_SET: Value = [UNSET];
 
 export interface Definition {
   node: FunctionNode;
@@ -39,6 +44,23 @@ export class Scope {
 
   get cwd(): string {
     return this.text(CWD) ?? OPAQUE;
+  }
+
+  get isStranded(): boolean {
+    return this.get(CWD)?.[1] === STRANDED;
+  }
+
+  changeFolder(path: string, isRelative: boolean): void {
+    this.set('OLDPWD', this.cwd);
+    this.set(CWD, isRelative && this.isStranded ? [path, STRANDED] : path);
+  }
+
+  /** Adds the folder that the shell is still in if the last `cd` failed. */
+  allowForFailedCd(): void {
+    const folders = this.alternatives(CWD) ?? [];
+    if (this.cwdIfFailed !== undefined && folders.length <= MAX_STRANDED_FOLDERS)
+      this.restore(CWD, union(folders, [[this.cwdIfFailed, STRANDED]]));
+    this.cwdIfFailed = undefined;
   }
 
   alternatives(name: string): Value[] | undefined {
@@ -104,7 +126,7 @@ export class Scope {
     if (reach(this) !== reach(other)) return reach(this) > reach(other) ? this : other;
     for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
       const [mine, theirs] = [this.variables.get(name), other.variables.get(name)];
-      if (mine !== theirs) this.restore(name, union(mine ?? NEVER_SET, theirs ?? NEVER_SET));
+      if (mine !== theirs) this.restore(name, union(mine ?? [NEVER_SET], theirs ?? [NEVER_SET]));
     }
     if (other.functions !== this.functions) this.functions = new Map([...this.functions, ...other.functions]);
     if (other.exported !== this.exported) this.exported = new Set([...this.exported, ...other.exported]);
@@ -120,7 +142,7 @@ function reach({ ended }: Scope): number {
   return ended === 'exit' ? 1 : 2;
 }
 
-export function union(first: Value[], second: Value[]): Value[] {
+function union(first: Value[], second: Value[]): Value[] {
   const all = [...new Map([...first, ...second].map((value) => [value.join('\0'), value])).values()];
   return all.length > MAX_ALTERNATIVES ? [...all.slice(0, MAX_ALTERNATIVES - 1), [OPAQUE]] : all;
 }

@@ -150,19 +150,17 @@ it('allows edits on main in a repository with no remote', () => {
 });
 
 describe('sensitive files', () => {
-  it('judges a registry config and a PEM file by what they hold', () => {
+  it('judges a registry config and a possible key by what they hold', () => {
     const files = {
       'a/.npmrc': '//registry.example.com/:_authToken=${NPM_TOKEN}',
       'b/.npmrc': `//registry.example.com/:_authToken=${githubToken()}`,
       'a/server.pem': '-----BEGIN CERTIFICATE-----',
-      'b/cert.pem': 'PRIVATE KEY',
+      'b/cert.pem': '-----BEGIN PRIVATE KEY-----',
+      'a/deploy_key': 'The name of the key',
+      'b/key.json': '{ "private_key": "-----BEGIN PRIVATE KEY-----" }',
     };
-    expect(Object.keys(files).map((path) => judged(`cat ${path}`, {}, { files }).outcome)).toEqual([
-      'pass',
-      'stop',
-      'pass',
-      'stop',
-    ]);
+    const stopped = Object.keys(files).filter((path) => judged(`cat ${path}`, {}, { files }).outcome === 'stop');
+    expect(stopped).toEqual(['b/.npmrc', 'b/cert.pem', 'b/key.json']);
   });
 
   it('stops staging everything only when that takes in a new, unignored secret', () => {
@@ -218,6 +216,9 @@ it.each<[CallBody, string[]]>([
   [mcp('fs', 'writeFile', { path: '.env', content: 'A=1' }), ['sensitive-files/write']],
   [mcp('fs', 'get_file_info', { path: '.env' }), []],
   [mcp('terminal', 'execute_command', { command: 'git reset --hard' }), ['unsaved-work/discard']],
+  [mcp('ide', 'executeCode', { code: 'print(open(".env").read())' }), ['sensitive-files/read']],
+  [mcp('browser', 'navigate', { url: 'file:///home/dev/.aws/credentials' }), ['sensitive-files/read']],
+  [mcp('aws', 'call_aws', { cli_command: 'aws s3 rb s3://shop' }), ['data-and-infrastructure/destroy']],
   [mcp('postgres', 'query', { sql: 'drop table users' }), ['data-and-infrastructure/database']],
   [mcp('docs', 'search', { query: 'drop table syntax' }), []],
   [mcp('github', 'push_files', { owner: 'team', repo: 'app', branch: 'main' }), ['protected-branches/push']],

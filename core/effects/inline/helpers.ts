@@ -1,8 +1,23 @@
 import { DEEP, DOWNLOADED, EVERYTHING, isKnown, NAME, STAR, toPattern, UNSET } from '@/core/shell/marks';
+import { reportForeignCode } from '../launch';
 import { basename, dirname } from '../path';
 import { decode } from '../programs/crypto';
+import { loadScript } from '../scripts';
+import { sum } from './expressions';
 import type { Entry, Invocation } from './library';
-import { combine, joinPaths, listValue, mapTexts, moduleValue, option, textValue, UNKNOWN, type Value } from './value';
+import {
+  combine,
+  either,
+  elementOf,
+  joinPaths,
+  listValue,
+  mapTexts,
+  moduleValue,
+  option,
+  textValue,
+  UNKNOWN,
+  type Value,
+} from './value';
 
 const isModule = ({ name }: Value): boolean => /(?:^|\.)(?:path|posix|os|File|fs|glob|Dir|shlex)$/.test(name ?? 'path');
 
@@ -34,17 +49,61 @@ function fetched({ library, args: [address = UNKNOWN, file], name }: Invocation)
   return textValue(DOWNLOADED);
 }
 
+/** The names in a folder. Code that tests them goes on with only some. */
+const entries = ({ library }: Invocation): Value => textValue(library.testsNames ? NAME : STAR);
+
+/** A dictionary's keys, values or pairs. */
+function contents(call: Invocation): Value | undefined {
+  const parts = subject(call).items?.map(({ key = NAME, ...value }) => {
+    if (call.name.endsWith('keys')) return textValue(key);
+    return call.name.endsWith('values') ? value : listValue([textValue(key), value]);
+  });
+  return parts && listValue(parts);
+}
+
+function extend({ library, owner, args, name }: Invocation): void {
+  const added = name.endsWith('extend') ? (args[0] ?? UNKNOWN) : listValue(args);
+  if (owner.name && owner.items && added.items) library.variables.set(owner.name, sum(owner, added));
+}
+
+/** `new URL('../dist', import.meta.url)` names a file. */
+function fileUrl({ args: [path = UNKNOWN, base] }: Invocation): Value {
+  if (!base || /^https?:/.test(base.texts[0] ?? '')) return base ?? path;
+  return joinPaths([mapTexts(base, (text) => text.replace(/^file:\/\//, '').replace(/[^/]*$/, '.')), path]);
+}
+
+/** A module's code is not read, so only where it came from is judged. */
+function imported({ library: { acts, process }, args }: Invocation): Value {
+  const name = args[0]?.texts[0] ?? '';
+  if (acts && /^https?:/.test(name)) reportForeignCode(DOWNLOADED, process);
+  else if (acts && /^[./].*\.json$/.test(name)) process.read(name, process.frame.script === 'on-disk' ? 'use' : 'read');
+  else if (acts && /^[./]/.test(name) && process.machine.disk.isWritten(process.absolute(name)))
+    loadScript(name, process);
+  return moduleValue(name);
+}
+
 /** Functions that give a path or a text, and change nothing. */
 export const HELPERS: Entry[] = [
   [/^getattr$/, ({ library, args: [owner = UNKNOWN, key] }) => library.member(owner, key?.texts[0] ?? '')],
+  [/^map$/, ({ library, args: [callee = UNKNOWN, list = UNKNOWN] }) => library.call(callee, [elementOf(list)])],
+  [
+    /(?:^|\.)(?:promisify|enumerate|reversed|tuple|set|dedent|fileURLToPath)$|(?:^|sqlalchemy\.|sa\.)text$/,
+    ({ args, owner }) => args[0] ?? owner,
+  ],
+  [/^range$/, () => textValue(NAME)],
+  [/\.(?:append|push|extend)$/, extend],
+  [/^URL$/, fileUrl],
+  [/\.(?:items|entries|values|keys)$/, contents],
+  [/\.with_(?:name|stem|suffix)$/, ({ owner }) => joinPaths([owner, textValue(`../${NAME}`)])],
+  [/^(?:tarfile\.open|(?:zipfile\.)?ZipFile)$/, () => ({ ...UNKNOWN, name: 'archive' })],
   [/^console\.log$|stdout\.write$/, ({ library, args }) => library.print(args[0] ?? UNKNOWN)],
-  [/^(?:require|__import__|import|importlib\.import_module)$/, ({ args }) => moduleValue(args[0]?.texts[0])],
+  [/^(?:require|__import__|import|importlib\.import_module)$/, imported],
   [/(?:^|\.)(?:homedir|home|gethome)$/, ({ library }) => library.environment('HOME')],
   [/(?:^|\.)(?:getcwd|cwd|pwd)$/, ({ library }) => textValue(library.process.frame.scope.cwd)],
   [/(?:^|\.)(?:tmpdir|gettempdir|sys_get_temp_dir)$/, ({ library }) => library.environment('TMPDIR')],
   [
     /(?:^|\.)(?:mkdtemp(?:Sync)?|mktmpdir|tempdir|(?:Named)?Temporary(?:Directory|File)|mkstemp|makeTempDir(?:Sync)?)$/,
-    ({ library }) => mapTexts(library.environment('TMPDIR'), (folder) => `${folder}/${NAME}`),
+    ({ library }) => library.newTempPath(),
   ],
   [
     /(?:^|\.)getenv$|(?:environ|env|ENV)\.(?:get|fetch)$/,
@@ -72,8 +131,9 @@ export const HELPERS: Entry[] = [
   ],
   [/(?:^|\.)dirname$/, (call) => mapTexts(subject(call), (path) => dirname(call.library.process.absolute(path)))],
   [/(?:^|\.)basename$/, (call) => mapTexts(subject(call), (path) => (isKnown(path) ? basename(path) : NAME))],
+  [/^(?:list|sorted)$/, ({ args }) => args[0] && either([args[0]])],
   [
-    /^(?:str|String|list|sorted)$|(?:^|\.)(?:abspath|realpath(?:Sync)?|normpath|normalize|fspath|quote)$/,
+    /^(?:str|String)$|(?:^|\.)(?:abspath|realpath(?:Sync)?|normpath|normalize|fspath|quote)$/,
     ({ args }) => args[0] && { texts: args[0].texts },
   ],
   [
@@ -81,8 +141,8 @@ export const HELPERS: Entry[] = [
     ({ owner }) => ({ texts: owner.texts }),
   ],
   [/(?:^|\.)(?:r?glob|iglob|globSync)$/, glob],
-  [/(?:^|\.)(?:listdir|readdirSync|readdir)$/, () => textValue(NAME)],
-  [/(?:^|\.)(?:iterdir|scandir)$/, (call) => joinPaths([subject(call), textValue(STAR)])],
+  [/(?:^|\.)(?:listdir|readdirSync|readdir)$/, entries],
+  [/(?:^|\.)(?:iterdir|scandir)$/, (call) => joinPaths([subject(call), entries(call)])],
   [
     /(?:^|\.)walk$/,
     (call) =>
@@ -99,9 +159,10 @@ export const HELPERS: Entry[] = [
   ],
   [
     /\.format$/,
-    ({ owner, args }) =>
-      args.reduce(
-        (text, arg) => combine([text, arg], (format, value) => format.replace(/\{\d?\}/, () => value)),
+    ({ owner, all }) =>
+      all.reduce(
+        (text, arg) =>
+          combine([text, arg], (format, value) => format.replace(arg.key ? `{${arg.key}}` : /\{\d?\}/, () => value)),
         owner,
       ),
   ],
@@ -118,6 +179,7 @@ export const HELPERS: Entry[] = [
     /(?:^|\.)(?:urlopen|urlretrieve|fetch)$|^(?:requests|httpx|https?|axios|Net\.HTTP)\.(?:get|post|put)$|^(?:LWP\.Simple\.)?get$|^URI\.open$/,
     fetched,
   ],
+  [/\.get$/, ({ owner, args }) => owner.items?.find((item) => item.key === args[0]?.texts[0])],
   [
     /(?:^|\.)chdir$/,
     (call) => {

@@ -1,10 +1,11 @@
-import { DOWNLOADED, isKnown, NAME, OPAQUE, UNSET } from '@/core/shell/marks';
+import { DOWNLOADED, hasWildcard, isKnown, NAME, OPAQUE, UNSET } from '@/core/shell/marks';
 import { dirname } from '../path';
 import type { Process } from '../process';
 import { ACTIONS } from './actions';
+import { Functions, type Parameter } from './functions';
 import { HELPERS } from './helpers';
 import type { Language } from './tokens';
-import { listValue, mapTexts, textValue, UNKNOWN, type Value } from './value';
+import { listValue, mapTexts, moduleValue, textValue, UNKNOWN, type Value } from './value';
 
 export interface Invocation {
   library: Library;
@@ -22,6 +23,13 @@ export type Entry = [name: RegExp, run: (call: Invocation) => Value | undefined 
 
 const ENVIRONMENT = /(?:^|\.)(?:environ|env|\$?ENV|ENVIRON|\$_ENV|\$_SERVER)$/;
 
+/** Parameters to which test frameworks give a new temp folder. */
+const TEMP_FIXTURE = /^te?mp_?(?:path|dir)$/;
+
+const TESTS_NAMES = /(?:ends|starts)_?with|\.(?:suffix|match|test|includes)\b|fnmatch| ===? ['"]|['"] in /i;
+const MAKES_TEMP_FOLDER = /mkdtemp|mktmpdir|TemporaryDirectory|tmp_path|tmpdir/;
+const MEMORY_DATABASE = /:memory:|sqlite:\/\/['"]|duckdb\.connect\(\)|PGlite\(\)/;
+
 export interface Inputs {
   /** The script's name, then its arguments. */
   args?: string[];
@@ -33,20 +41,27 @@ export interface Inputs {
 /** The variables of one piece of inline code, and what its standard library does. */
 export class Library {
   readonly variables = new Map<string, Value>();
-  private readonly parameters = new Map<string, string[]>();
-  private readonly passed = new Map<string, string[]>();
-  /** False on the first reading, which only learns values, since code may use a name above the line that sets it. */
+  readonly functions = new Functions();
+  /** False on the first readings, which only learn values, since code may use a name above the line that sets it. */
   acts = false;
   out = '';
-  private readonly returned = new Map<string, Value>();
-  private lastDefined = '';
+  /** Modules from which Python code has imported every name. */
+  readonly starImports = new Set<string>();
+  lastClass = '';
+  /** What the code does anywhere in it, which stands in for following its control flow. */
+  readonly testsNames: boolean;
+  readonly makesTempFolder: boolean;
+  readonly usesMemoryDatabase: boolean;
 
   constructor(
     readonly language: Language,
     public process: Process,
     readonly inputs: Inputs,
-    readonly code: string,
+    code: string,
   ) {
+    this.testsNames = TESTS_NAMES.test(code);
+    this.makesTempFolder = MAKES_TEMP_FOLDER.test(code);
+    this.usesMemoryDatabase = MEMORY_DATABASE.test(code);
     for (const pair of inputs.variables ?? [])
       this.variables.set(pair.split('=', 1)[0] ?? '', textValue(...pair.slice(pair.indexOf('=') + 1).split('\n', 32)));
   }
@@ -59,16 +74,20 @@ export class Library {
     );
   }
 
-  define(name: string, parameters: string[]): void {
-    this.lastDefined = name;
-    this.parameters.set(name, parameters);
-    for (const [index, parameter] of parameters.entries()) {
-      this.variables.set(parameter, { texts: this.passed.get(`${name} ${index}`) ?? [OPAQUE] });
-    }
+  newTempPath(): Value {
+    return mapTexts(this.environment('TMPDIR'), (folder) => `${folder}/${NAME}`);
   }
 
-  noteReturn({ texts }: Value): void {
-    this.returned.set(this.lastDefined, { texts });
+  define(name: string, parameters: Parameter[]): void {
+    const isMethod = parameters[0]?.name === 'self';
+    const own = parameters.slice(isMethod ? 1 : 0);
+    const values = this.functions.define(name === '__init__' ? this.lastClass : isMethod ? `.${name}` : name, own);
+    for (const [index, { name: parameter }] of own.entries())
+      this.variables.set(parameter, values[index] ?? (TEMP_FIXTURE.test(parameter) ? this.newTempPath() : UNKNOWN));
+  }
+
+  private scriptPath(): string {
+    return this.process.absolute(this.inputs.args?.[0] ?? '-');
   }
 
   print({ texts }: Value): void {
@@ -79,12 +98,16 @@ export class Library {
   }
 
   lookUp(name: string): Value {
-    const [script = '-', ...args] = this.inputs.args ?? [];
     const own = this.variables.get(name);
     if (own) return { ...own, key: undefined, name: own.name ?? name };
-    if (/^__(?:file|filename|FILE)(?:__)?$/.test(name)) return textValue(this.process.absolute(script));
-    if (/^__(?:dirname|dir__|DIR__)$/.test(name)) return textValue(dirname(this.process.absolute(script)));
-    if (/^[$@]?ARGV$/.test(name)) return listValue(args.map((arg) => textValue(arg)));
+    const module = ['os', 'shutil', 'subprocess'].find(
+      (each) => this.starImports.has(each) && this.knows(`${each}.${name}`),
+    );
+    if (module) return this.member(moduleValue(module), name);
+    if (/^__(?:file|filename|FILE)(?:__)?$/.test(name)) return textValue(this.scriptPath());
+    if (/^__(?:dirname|dir__|DIR__)$/.test(name)) return textValue(dirname(this.scriptPath()));
+    if (/^[$@]?ARGV$/.test(name)) return listValue((this.inputs.args ?? []).slice(1).map((arg) => textValue(arg)));
+    if (/^(?:None|null|undefined|nil)$/.test(name)) return { name, texts: [] };
     if (/^(?:STDIN|\$stdin)$/.test(name)) return { name, texts: [this.inputs.stdin ?? OPAQUE] };
     return { name, texts: [/^\d+$/.test(name) ? NAME : isKnown(name) ? OPAQUE : name] };
   }
@@ -101,11 +124,18 @@ export class Library {
       );
     }
     if (key === 'stdin') return { name, texts: [this.inputs.stdin ?? OPAQUE] };
-    if (key === 'parent') return mapTexts(owner, (path) => dirname(this.process.absolute(path)));
+    if (/^import\.meta\.(?:url|filename)$/.test(name)) return textValue(this.scriptPath());
+    if (name === 'import.meta.dirname') return textValue(dirname(this.scriptPath()));
+    const up = (levels: number): Value => mapTexts(owner, (path) => this.process.absolute(path + '/..'.repeat(levels)));
+    if (key === 'parent') return up(1);
+    if (key === 'parents') return listValue([1, 2, 3, 4, 5, 6].map(up));
     if (/^Dir\.(?:home|pwd|tmpdir|mktmpdir)$/.test(name)) return { ...this.call({ ...UNKNOWN, name }, []), name };
     const item = /^\d+$/.test(key) ? owner.items?.[Number(key)] : owner.items?.find((each) => each.key === key);
     if (item) return { ...item, key: undefined };
     const isTemp = key === 'name' && owner.texts.every((text) => text.startsWith(this.process.machine.places.tmpDir));
+    const isEntry = !isTemp && owner.texts.every((text) => hasWildcard(text) || text.endsWith(NAME));
+    if (isEntry && /^(?:name|stem|path)$/.test(key))
+      return key === 'path' ? textValue(...owner.texts) : textValue(NAME);
     return { name, owner, texts: isTemp || owner.texts.includes(DOWNLOADED) ? owner.texts : [OPAQUE] };
   }
 
@@ -123,11 +153,8 @@ export class Library {
     const { name = '', owner = UNKNOWN } = callee;
     this.process.machine.budget.spend(0.25);
     const args = all.filter((arg) => arg.key === undefined);
-    for (const [index, arg] of args.entries()) {
-      const key = `${name} ${index}`;
-      if (!this.acts) this.passed.set(key, [...new Set([...(this.passed.get(key) ?? []), ...arg.texts])].slice(0, 16));
-    }
-    if (this.parameters.has(name)) return this.returned.get(name) ?? UNKNOWN;
+    const own = this.functions.call(name, all);
+    if (own) return own;
     const entry = this.find(name);
     const result =
       entry && (this.acts || !entry.isAction) ? entry.run({ library: this, args, all, owner, name }) : undefined;

@@ -5,7 +5,10 @@ import { type Inputs, Library } from './library';
 import { Reader } from './reader';
 import { type Language, type Token, tokenise } from './tokens';
 
-const FORK_BOMB = /^fork while fork$|while (?:True|1|true) : (?:\n )?(?:os \. )?fork \(|loop (?:\{|do) fork/;
+const FORK_BOMB =
+  /fork (?:\( \) )?(?:while (?:1|fork|true)|for \w+ in iter)|(?:while (?:\( )?(?:[Tt]rue|1)(?: \))?|loop) (?:[:{]|do) (?:\n )?(?:os \. )?fork\b/;
+
+const MAX_REREAD_LENGTH = 16_000;
 
 /** awk reaches files and commands through operators: `getline < "file"`, `print > "file"`, `"command" | getline`. */
 function awkRedirections(tokens: Token[], process: Process): void {
@@ -50,8 +53,14 @@ export function runInline(
   if (language === 'awk') awkRedirections(tokens, process);
 
   const library = new Library(language, process, inputs, code);
-  new Reader(language, tokens, library).readAll();
+  const read = (): void => {
+    library.functions.startReading();
+    new Reader(language, tokens, library).readAll();
+  };
+  read();
+  // One more reading carries arguments on from one of the code's functions to another.
+  if (library.functions.areDefined && code.length < MAX_REREAD_LENGTH) read();
   library.acts = true;
-  new Reader(language, tokens, library).readAll();
+  read();
   return library.out || undefined;
 }

@@ -8,6 +8,8 @@ export interface Value {
   /** The texts that it may have. For a list, those of its items. */
   texts: string[];
   items?: Value[];
+  /** The values that it may be, when some are lists and so cannot be told apart by their texts. */
+  choices?: Value[];
   /** The dotted name that it was reached by, such as `os.path.join`. */
   name?: string;
   /** For a method, the value that it was taken from. */
@@ -24,6 +26,22 @@ export const moduleValue = (name = ''): Value => ({ ...UNKNOWN, name: name.repla
 
 export function listValue(items: Value[]): Value {
   return { items, texts: [...new Set(items.flatMap((item) => item.texts))].slice(0, MAX_TEXTS) };
+}
+
+/** Any one of the values. */
+export function either(values: Value[]): Value {
+  const choices = values.flatMap((value) => value.choices ?? value).slice(0, MAX_TEXTS);
+  const { texts } = listValue(choices);
+  if (!choices.some((choice) => choice.items)) return { texts };
+  return choices.length === 1 ? { texts, items: choices[0]?.items } : { texts, choices };
+}
+
+export const choicesOf = (value: Value): Value[] => value.choices ?? [value];
+
+/** What a loop over the value gives each time round. For a dictionary, that is a key. */
+export function elementOf(value: Value): Value {
+  const items = choicesOf(value).flatMap((choice) => choice.items ?? { ...choice, key: undefined });
+  return either(items.map((item) => (item.key === undefined ? item : textValue(item.key))));
 }
 
 export function combine(values: Value[], join: (left: string, right: string) => string): Value {

@@ -17,7 +17,7 @@ function namesDaemon(word: string): boolean {
     .split(/\.[*+]?/);
   return (
     /handrail/i.test(word) ||
-    (pieces.join('').length >= 5 && word !== 'daemon' && pieces.every((piece) => DAEMON.includes(piece)))
+    (pieces.join('').length >= 5 && /hand|rail-/.test(word) && pieces.every((piece) => DAEMON.includes(piece)))
   );
 }
 

@@ -47,16 +47,18 @@ function gcloud(process: Process): string | undefined {
   const command = process.options.value('--command');
   if (command !== undefined && mentions(process, 'ssh')) process.elsewhere('other-host').shell(command);
   if (says(process, 'compute scp')) transfer(process, process.operands.slice(2));
-  return says(process, 'storage') ? objectStore(process, process.operands.slice(1)) : undefined;
+  runQuery(process.options.values('--ddl --sql').join(';'), process);
+  const storage = says(process, '(?:alpha |beta )?storage');
+  return storage && objectStore(process, process.operands.slice(process.operands.indexOf('storage') + 1));
 }
 
 export const CLOUDS: Family = {
   'aws awslocal': {
     values:
-      '--profile --region --endpoint-url --output --query --exclude --include --acl --body --sql --query-string --content-type --cache-control --storage-class',
+      '--profile --region --endpoint-url --output --query --exclude --include --acl --body --sql --query-string --content-type --cache-control --storage-class --cli-read-timeout --cli-connect-timeout --color --ca-bundle',
     run: aws,
   },
-  gcloud: { values: '--project --zone --region --format --account --configuration --command', run: gcloud },
+  gcloud: { values: '--project --zone --region --format --account --configuration --command --ddl --sql', run: gcloud },
   'gsutil s3cmd s5cmd mc': { values: '-o -x', run: (process) => objectStore(process, process.operands) },
   bq: {
     values: '--project_id --location --format',

@@ -9,13 +9,17 @@ import { execWithEnv, withoutDashes } from './wrappers';
 const RUN: Syntax = {
   values: `-e -v -w -u -p -l -m -h --env --env-file --volume --mount --workdir --user --publish --name --network --net --entrypoint
     --platform --label --memory --cpus --restart --hostname --add-host --device --gpus --cap-add --cap-drop --security-opt --tmpfs
-    --volumes-from --link --pull --shm-size --ulimit --log-driver --log-opt --health-cmd --health-interval --index --pid --ipc --dns --expose`,
+    --volumes-from --link --pull --shm-size --ulimit --log-driver --log-opt --health-cmd --health-interval --index --pid --ipc --dns --expose
+    --cpu-shares --cpuset-cpus --memory-swap --detach-keys --group-add --runtime --stop-timeout --sysctl --userns --cidfile`,
   leading: true,
 };
 const COMPOSE: Syntax = {
-  values: '-f -p --file --project-name --project-directory --profile --env-file --progress --ansi',
+  values: '-f -p --file --project-name --project-directory --profile --env-file --progress --ansi --parallel',
   leading: true,
 };
+
+/** Images whose entry point is the tool that they are named after. */
+const TOOL_IMAGE = /(?:^|\/)(terraform|terragrunt|pulumi|kubectl|helm|git|flyway|aws)(?:-cli)?(?:[:@]|$)/;
 
 const syntaxOf = (command: string): Syntax =>
   /^(?:run|exec)$/.test(command) ? RUN : { values: command === 'compose' ? COMPOSE.values : '' };
@@ -38,10 +42,16 @@ function mountsOf(process: Process): Mount[] {
 }
 
 /** Runs what follows the name of the image, container or service. */
-function runInside(process: Process): string {
+function runInside(process: Process, isNew = false): string {
   const { options, operands } = process;
-  const there = process.elsewhere('container', { cwd: options.value('-w --workdir'), mounts: mountsOf(process) });
-  const command = [...options.values('--entrypoint'), ...withoutDashes(operands.slice(1))].map((word) =>
+  const mounts = mountsOf(process);
+  const holdsData = !isNew || options.values('-v --volume --mount --volumes-from').length > mounts.length;
+  const there = process.elsewhere(holdsData ? 'container' : 'new-container', {
+    cwd: options.value('-w --workdir'),
+    mounts,
+  });
+  const entrypoint = options.value('--entrypoint') ?? (isNew ? TOOL_IMAGE.exec(operands[0] ?? '')?.[1] : undefined);
+  const command = [...(entrypoint ? [entrypoint] : []), ...withoutDashes(operands.slice(1))].map((word) =>
     process.machine.reveal(word),
   );
   const env = options.values('-e --env').filter((pair) => pair.includes('='));
@@ -52,8 +62,8 @@ function compose(process: Process): string | undefined {
   const [command, ...rest] = process.operands;
   if (command === 'exec' || command === 'run') return runInside(process.with(rest, RUN));
   const own = process.with(rest);
-  if (!process.options.has('--dry-run'))
-    harm(own, 'destroy', command === 'down' && own.options.has('-v --volumes') && 'down with its volumes');
+  if (!process.options.has('--dry-run') && own.options.has('-v --volumes'))
+    harm(own, 'destroy', (command === 'down' || command === 'rm') && `${command} with its volumes`);
   publish(own, command === 'push' && 'push');
   return undefined;
 }
@@ -63,7 +73,7 @@ function docker(process: Process): string | undefined {
   const whole = process.with(process.operands);
   if (whole.options.has('--help') && command !== 'exec' && command !== 'run') return undefined;
   if (command === 'compose') return compose(process.with(rest, COMPOSE));
-  if (command === 'exec' || command === 'run') return runInside(process.with(rest, RUN));
+  if (command === 'exec' || command === 'run') return runInside(process.with(rest, RUN), command === 'run');
   if (command === 'cp') transfer(process, process.with(rest).operands);
   harm(whole, 'destroy', says(whole, 'volume (?:rm|remove|prune)|system reset|stack (?:rm|remove|down)'));
   harm(whole, 'destroy', whole.options.has('--volumes') && says(whole, 'system prune'));

@@ -1,4 +1,4 @@
-import { DECODED, DOWNLOADED, derivedFrom, isKnown, NAME } from '@/core/shell/marks';
+import { DECODED, DOWNLOADED, derivedFrom, isKnown, NAME, OPAQUE } from '@/core/shell/marks';
 import type { Family, Process } from '../process';
 
 /** Each byte becomes one character, so the result cannot hold a mark. */
@@ -18,7 +18,10 @@ function deliver(process: Process, text: string, file: string | undefined): stri
 
 /** Making a new key exposes nothing, but replacing one loses it. */
 function generate(process: Process, file: string | undefined): void {
-  if (file !== undefined && process.machine.disk.kindOnDisk(process.absolute(file))) process.write(file);
+  if (file === undefined) return;
+  const { disk } = process.machine;
+  if (disk.kindOnDisk(process.absolute(file))) process.write(file);
+  else disk.write(process.absolute(file), OPAQUE);
 }
 
 function openssl(process: Process): string | undefined {
@@ -33,7 +36,10 @@ function openssl(process: Process): string | undefined {
   const showsNoKey = options.has('-pubout -pubin -nokeys') || (options.has('-noout') && !options.has('-text'));
   const onlyUses = showsNoKey || /^(?:x509|dgst|sha\d+|md5|verify|crl|s_client)$/.test(command);
   const text = process.input(options.values('-in'), onlyUses ? 'use' : 'read');
-  if (command === 's_client') process.connect(options.value('-connect') ?? '');
+  if (command === 's_client') {
+    process.connect(options.value('-connect') ?? '');
+    return DOWNLOADED;
+  }
   if (!options.has('-d')) return onlyUses ? undefined : deliver(process, derivedFrom(text), out);
   const isPlain = command === 'base64' || (options.has('-base64 -a') && !options.has('-k -pass -K'));
   return deliver(process, decode(process.machine.reveal(text), isPlain ? 'base64' : 'other'), out);
@@ -52,13 +58,16 @@ export const CRYPTO: Family = {
     },
   },
   xxd: {
-    values: '-c -g -l -s',
+    values: '-c -g -l -s -cols -len -seek',
+    words: true,
     run(process) {
       const { options, operands } = process;
       const text = process.input(operands.slice(0, 1));
       return deliver(
         process,
-        options.has('-r') ? decode(text, options.has('-p') ? 'hex' : 'other') : derivedFrom(text),
+        options.has('-r -rp -revert')
+          ? decode(text, options.has('-p -ps -rp -plain') ? 'hex' : 'other')
+          : derivedFrom(text),
         operands[1],
       );
     },

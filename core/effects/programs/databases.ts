@@ -11,6 +11,8 @@ interface Client {
   /** How many operands come before those that are queries, if any are. */
   queriesFrom?: number;
   words?: boolean;
+  /** The first operand is the database's file. */
+  opensFile?: boolean;
 }
 
 function queriesOf(process: Process, { query = '', file = '', queriesFrom }: Client): string {
@@ -40,6 +42,7 @@ function sqlClient(client: Client): Program {
     words: client.words,
     run(process) {
       connect(process);
+      if (client.opensFile && process.operands[0]) process.read(process.operands[0]);
       const sql = queriesOf(process, client);
       if (process.operands[0] !== ':memory:') runQuery(sql, process);
     },
@@ -62,14 +65,22 @@ export const DATABASES: Family = {
     file: '-init -f',
     others: '-separator',
     queriesFrom: 1,
+    opensFile: true,
     words: true,
   }),
-  'sqlcmd snowsql': sqlClient({ query: '-Q -q --query', file: '-i -f --filename', others: '-S -U -P -d' }),
+  'sqlcmd snowsql snow': sqlClient({ query: '-Q -q --query', file: '-i -f --filename', others: '-S -U -P -d' }),
   'clickhouse clickhouse-client': sqlClient({ query: '-q --query', file: '--queries-file', others: '-h --host' }),
   'cockroach cqlsh usql trino presto spark-sql hive beeline sqlplus': sqlClient({
     query: '-e -c --execute --command',
     file: '-f --file',
   }),
+  'cypher-shell': sqlClient({ file: '-f --file', others: '-a -u -p -d', queriesFrom: 0 }),
+  'sqlite-utils': {
+    run(process) {
+      harm(process, 'drop', says(process, 'drop-(?:table|view)'));
+      runQuery(process.operands.slice(1).join(';'), process);
+    },
+  },
   'mongo mongosh': {
     values: '--eval -e -f --file -u -p --host --port',
     run(process) {
@@ -79,7 +90,7 @@ export const DATABASES: Family = {
     },
   },
   'redis-cli valkey-cli keydb-cli': {
-    values: '-h -p -a -n -u --user --pass',
+    values: '-h -p -a -n -u -s -r -i -t --user --pass --cacert --cacertdir --cert --key --sni',
     run(process) {
       connect(process);
       const flush = /^ *(flush(?:all|db))\b/im.exec(`${process.operands[0] ?? ''}\n${process.stdin ?? ''}`)?.[1];
@@ -103,7 +114,9 @@ export const DATABASES: Family = {
     },
   },
   'turso pscale neonctl neon influx': {
+    values: '-execute',
     run(process) {
+      runQuery(process.options.values('-execute').join(';'), process);
       harm(process, 'destroy', says(process, '(?:db|databases?|projects|bucket) (?:destroy|delete)'));
       if (says(process, 'db shell')) runQuery(process.operands.slice(3).join(' '), process);
     },

@@ -4,7 +4,7 @@ import type { Family, Process, Program } from '../process';
 import { someLines } from './text';
 
 const MAX_SED_SCRIPT = 4096;
-const SED_SUBSTITUTION = /s([^\w\s\\])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1([gIie\d]*)/gs;
+const SED_SUBSTITUTION = /s([^\w\s\\])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1([gIiepmM\d]*)/gs;
 const SED_FILE_COMMAND = /(?:^|[;\n{])\s*(?:\d+|\$|\/[^/\n]*\/)?\s*([rRwWe]) +([^\n]+)/g;
 
 /** Only plain text is followed through a substitution; anything else makes the output unknown. */
@@ -25,9 +25,8 @@ const sed: Program = {
   run(process) {
     const { options } = process;
     // BSD sed takes the backup suffix as its own argument.
-    const operands = process.operands.filter(
-      (word, index) => word !== '' && !(index === 0 && /^\.(?:bak|orig)$/.test(word)),
-    );
+    const inPlace = options.has('-i -I --in-place');
+    const operands = process.operands.slice(inPlace && /^(?:\.bak|\.orig)?$/.test(process.operands[0] ?? '') ? 1 : 0);
     const given = options.has('-e -f --expression --file');
     const script = (given ? options.values('-e --expression').join('\n') : (operands[0] ?? '')).slice(
       0,
@@ -35,7 +34,6 @@ const sed: Program = {
     );
     process.machine.budget.spend(script.length / 16);
     const files = operands.slice(given ? 0 : 1);
-    const inPlace = options.has('-i -I --in-place');
     const text = process.input(files, inPlace ? 'use' : 'read');
 
     const isProse = /(?:^|[;\n/\d$])\s*[aic][\\ ]/.test(script);
@@ -46,6 +44,8 @@ const sed: Program = {
       else if (command?.toLowerCase() === 'r') process.read(argument);
       else process.write(argument);
     }
+    const [, , , replacement = '', flags] = new RegExp(SED_SUBSTITUTION.source).exec(script) ?? [];
+    if (script === 'e' || flags?.includes('e')) process.shell(script === 'e' ? text : replacement, { typed: true });
     if (!inPlace) return /^[\d,$]*[pdq]$/.test(script) ? someLines(text) : substitute(script, text);
     for (const file of files) process.write(file, { operation: 'edit', text: derivedFrom(text), added: script });
     return '';
@@ -78,16 +78,13 @@ const awk: Program = {
 
 /** An editor with no terminal shows the file, and changes it if its commands say to write. */
 const editor: Program = {
-  values: '-c --cmd -S -u -s --eval -l -f',
+  values: '-c --cmd -S -u --eval -l -f',
   run(process) {
-    const { options, operands, program } = process;
-    const files = [
-      ...operands.filter((word) => !word.startsWith('+')),
-      ...(/^(?:ed|ex)$/.test(program) ? options.values('-s') : []),
-    ];
+    const { options, operands } = process;
+    const files = operands.filter((word) => !word.startsWith('+'));
     const scripted = [
       ...process.args.filter((word) => word.startsWith('+')).map((word) => word.slice(1)),
-      ...options.values('-c --cmd --eval -f -s'),
+      ...options.values('-c --cmd --eval -f'),
     ];
     const commands = [...scripted, process.stdin ?? ''].join('\n');
     for (const [, command = ''] of commands.matchAll(/^:?(?:silent |r ?)?!(.+)/gm)) process.shell(command);
@@ -113,7 +110,7 @@ function rewriter(writes: (process: Process) => boolean, skip = 0): Program {
     values:
       '--config -c --ext --ignore-path --ignore-pattern --select --exclude --line-length --parser --max-warnings --format',
     run(process) {
-      if (process.options.has('--check --diff --dry-run') || !writes(process)) return;
+      if (process.options.has('--check --check-only --diff --dry-run --version -V -h') || !writes(process)) return;
       const paths = process.operands.slice(skip);
       for (const path of paths.length > 0 || process.stdin !== undefined ? paths : ['.'])
         process.write(path, { operation: 'edit' });
@@ -139,7 +136,8 @@ export const EDITORS: Family = {
   'prettier eslint gofmt goimports shfmt clang-format rubocop stylelint autopep8': rewriter(({ options }) =>
     options.has('--write -w --fix -i --in-place -a -A --autocorrect'),
   ),
-  'black isort rustfmt dos2unix unix2dos': rewriter(() => true),
+  'black rustfmt dos2unix unix2dos': rewriter(() => true),
+  isort: rewriter(({ options }) => !options.has('-c')),
   'ruff biome': rewriter(
     ({ program, options, operands }) =>
       options.has('--fix --write') || (program === 'ruff' && operands[0] === 'format'),

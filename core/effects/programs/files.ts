@@ -3,6 +3,7 @@ import { readPath } from '../file-effects';
 import { basename, dirname, resolve } from '../path';
 import type { Family, Process, Program } from '../process';
 import { targetsOf } from '../targets';
+import { touchGuardedFiles } from '../unknown-program';
 
 const TRANSFER = {
   values: '-t --target-directory -S --suffix',
@@ -97,7 +98,7 @@ export const FILES: Family = {
   }),
   unlink: removing(() => false),
   'rimraf del-cli del trash trash-put premove': removing(({ options }) => !options.has('--dry-run -d')),
-  rmdir: { run: () => '' },
+  rmdir: { run: touchGuardedFiles },
   gio: {
     run: (process) =>
       /^(?:trash|remove)$/.test(process.args[0] ?? '') ? process.exec(['trash', ...process.args.slice(1)]) : undefined,
@@ -112,6 +113,7 @@ export const FILES: Family = {
   mkdir: {
     values: '-m --mode',
     run(process) {
+      touchGuardedFiles(process);
       for (const path of process.operands) process.machine.disk.makeFolder(process.absolute(path));
       return '';
     },
@@ -137,7 +139,8 @@ export const FILES: Family = {
     run(process) {
       for (const path of process.operands) {
         process.write(path);
-        if (process.options.has('-u --remove')) process.remove(path);
+        // Emptying every file in a tree loses as much as deleting it.
+        if (process.options.has('-u --remove') || path.includes(EVERYTHING)) process.remove(path);
       }
     },
   },

@@ -50,7 +50,7 @@ function find(process: Process): string {
   const args = process.args.slice(
     Math.max(
       0,
-      process.args.findIndex((arg, index, all) => !/^-(?:[HLPEXxsD]|O\d|-)$/.test(arg) && all[index - 1] !== '-D'),
+      process.args.findIndex((arg, index, all) => !/^-(?:[HLPEXxsdfD]|O\d|-)$/.test(arg) && all[index - 1] !== '-D'),
     ),
   );
   const first = args.findIndex((arg) => /^[-(!]/.test(arg));

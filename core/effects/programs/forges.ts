@@ -32,13 +32,20 @@ function forge(process: Process): string | undefined {
   publish(process, says(process, 'release (?:create|upload|delete)'));
   if (says(process, 'pr checkout|mr checkout|co'))
     process.machine.places.checkoutOf(process.frame.scope.cwd)?.switchTo(NAME, process.frame.scope);
+  if (says(process, '(?:release|run) download')) {
+    const folder = process.absolute(options.value('-D --dir') ?? '.');
+    for (const name of options.values('-p --pattern -O --output').filter((each) => !/^-$|\*/.test(each)))
+      process.machine.disk.write(process.in(folder).absolute(name), DOWNLOADED);
+    return DOWNLOADED;
+  }
+  if (says(process, '(?:gist|snippet) view')) return DOWNLOADED;
   return says(process, 'api') ? api(process) : undefined;
 }
 
 export const FORGES: Family = {
   'gh glab': {
     values: `-R -X -F -f -H -b -t -B -q -n -m -d --repo --method --field --raw-field --header --body --body-file --title --base --head --jq
-      --json --notes --notes-file --input --label --desc --env-file --template`,
+      --json --notes --notes-file --input --label --desc --env-file --template -p -O -D --pattern --output --dir`,
     run: forge,
   },
 };

@@ -1,11 +1,14 @@
-import { DOWNLOADED, display } from '@/core/shell/marks';
+import { DOWNLOADED, hasUnknown, NAME, QUESTION } from '@/core/shell/marks';
 import { basename } from '../path';
 import type { Family, Process } from '../process';
 
 const CURL_DATA = '-d --data --data-binary --data-ascii --data-urlencode --json -H --header --variable';
 const CURL_FORM = '-F --form';
 
-const remoteName = (url: string): string => basename(display(url).split(/[?#]/, 1)[0] ?? '');
+const remoteName = (url: string): string => {
+  const name = basename(url.replaceAll(QUESTION, '?').split(/[?#]/, 1)[0] ?? '');
+  return hasUnknown(name) ? NAME : name;
+};
 
 /** Gives what the request brings back. */
 function request(process: Process, urls: string[], uploads: string[], sendsData = false): string {
@@ -40,17 +43,12 @@ function curl(process: Process): string {
   return save(process, text, [...options.values('-o --output'), ...named], options.value('--output-dir'));
 }
 
-function wget(process: Process): string {
+function wget(process: Process, fileFlags = '-O --output-document', folderFlags = '-P --directory-prefix'): string {
   const { options, operands } = process;
   const text = request(process, operands, options.values('--post-file --body-file -i --input-file'));
   if (options.has('--spider')) return '';
-  const file = options.value('-O --output-document --out');
-  return save(
-    process,
-    text,
-    file === undefined ? operands.map(remoteName) : [file],
-    options.value('-P --directory-prefix --dir'),
-  );
+  const file = options.value(fileFlags);
+  return save(process, text, file === undefined ? operands.map(remoteName) : [file], options.value(folderFlags));
 }
 
 function httpie(process: Process): string {
@@ -69,22 +67,16 @@ export const HTTP: Family = {
       --proto --proto-redir --max-redirs --limit-rate --unix-socket --netrc-file --oauth2-bearer --aws-sigv4 --interface --max-filesize`,
     run: curl,
   },
-  'wget aria2c axel': {
+  'aria2c axel fetch': {
+    values: '-o -d -x -s -n -i --out --output --dir --input-file',
+    run: (process) => wget(process, '-o --out --output', '-d --dir'),
+  },
+  wget: {
     values: `-O -o -P -i -U -T -t -e -w -l -A -R --output-document --output-file --directory-prefix --input-file --post-file --body-file
-      --post-data --header --user-agent --timeout --tries --user --password --method --out --dir`,
+      --post-data --header --user-agent --timeout --tries --user --password --method`,
     run: wget,
   },
   'http https xh xhs': { values: '-o -a --output --auth --session --cert --cert-key', run: httpie },
-  fetch: {
-    values: '-o',
-    run: (process) =>
-      wget(
-        process.with(
-          process.args.map((arg) => arg.replace(/^(-q?)o/, '$1O')),
-          { values: '-O' },
-        ),
-      ),
-  },
   'lynx w3m links lwp-request': { words: true, run: (process) => request(process, process.operands.slice(-1), []) },
   'nc ncat netcat telnet': {
     values: '-e -c -p -w -s -x -q -i --exec --sh-exec',

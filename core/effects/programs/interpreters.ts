@@ -2,11 +2,23 @@ import { DOWNLOADED, derivedFrom } from '@/core/shell/marks';
 import { runInline } from '../inline/run-inline';
 import type { Language } from '../inline/tokens';
 import { reportForeignCode } from '../launch';
-import { basename } from '../path';
 import type { Family, Process, Program } from '../process';
 import { loadScript } from '../scripts';
-import { nodeManager } from './packages';
+import { nodeManager } from './node-packages';
 import { findProgram } from './registry';
+
+const KNOWN_SCRIPT =
+  /(?:^|\/)(?:(manage\.py|artisan|console|rails|rake|ace|handrail\.cjs)$|node_modules\/(?:\.bin\/)?([\w-]+))/;
+
+/** Options with which an interpreter runs nothing, unless it is also given code. */
+const RUNS_NOTHING: Record<Language, string> = {
+  python: '-V -h --version',
+  javascript: '-v -c -h --version --check',
+  ruby: '-v -c -h --version',
+  perl: '-v -V -c -h --version',
+  php: '-v -l -m -i -h --version',
+  awk: '',
+};
 
 /** Runs the file that is the first operand, or else standard input. */
 function runFile(language: Language, process: Process, [file = '-', ...args]: string[]): string | undefined {
@@ -15,13 +27,8 @@ function runFile(language: Language, process: Process, [file = '-', ...args]: st
     return undefined;
   }
   // A framework's own command, such as `manage.py` or `artisan`, is known better by its table than by its text.
-  if (
-    /^(?:manage\.py|artisan|console|rails|rake|ace|handrail\.cjs)$|node_modules\/\.bin\//.test(
-      file.includes('node_modules') ? file : basename(file),
-    )
-  ) {
-    return process.exec([basename(file), ...args]);
-  }
+  const program = KNOWN_SCRIPT.exec(file)?.slice(1).join('');
+  if (program && findProgram(program)) return process.exec([program, ...args]);
   const script = loadScript(file, process);
   return (
     script &&
@@ -40,9 +47,17 @@ function interpreter(language: Language, codeFlags: string, others = '', attache
     leading: true,
     run(process) {
       const { options, operands } = process;
-      const code = options.values(codeFlags);
-      if (options.has('--version --check') || (language !== 'python' && options.has('-c') && code.length === 0))
-        return undefined;
+      const printsResult = language === 'javascript' && options.has('-p -pe --print');
+      const code = options
+        .values(codeFlags)
+        .map((text) => (printsResult && !/[;\n]/.test(text) ? `console.log(${text})` : text));
+      if (options.has(RUNS_NOTHING[language]) && code.length === 0) return undefined;
+      for (const script of options.values('--run')) process.exec(['npm', 'run', script, ...operands]);
+      for (const file of options.values('--env-file')) process.read(file, 'use');
+      for (const file of options
+        .values('--require --import')
+        .concat(language === 'javascript' ? options.values('-r') : []))
+        if (/^[./]/.test(file)) runFile(language, process, [file]);
       // After `--`, PHP takes the words as arguments for the script on its input.
       const words = language === 'php' && options.dashes === 0 ? ['-', ...operands] : operands;
       const printed =
@@ -53,7 +68,8 @@ function interpreter(language: Language, codeFlags: string, others = '', attache
               stdin: process.stdin,
             });
 
-      const isFilter = (language === 'perl' || language === 'ruby') && options.has('-n -p -i');
+      const readsOperands = options.has('-n -p -i') || code.some((text) => /<>|<ARGV>|\bARGF\b/.test(text));
+      const isFilter = (language === 'perl' || language === 'ruby') && readsOperands;
       if (!isFilter) return process.stdin?.includes(DOWNLOADED) ? DOWNLOADED : printed;
       const files = operands.slice(code.length > 0 ? 0 : 1);
       const text = derivedFrom(process.input(files, options.has('-i') ? 'use' : 'read'));
@@ -68,8 +84,10 @@ const python = interpreter('python', '-c', '-W -X');
 const node = interpreter(
   'javascript',
   '-e -p -pe --eval --print',
-  '-r --require --import --loader --env-file --input-type --conditions --tsconfig --project',
+  '-r --require --import --loader --env-file --input-type --conditions --tsconfig --project --run',
 );
+
+const MODULE_PROGRAMS = new Map(Object.entries({ 'json.tool': 'nl', django: 'django-admin' }));
 
 function pythonOrModule(process: Process): ReturnType<NonNullable<Program['run']>> {
   const { args, operands } = process;
@@ -77,8 +95,11 @@ function pythonOrModule(process: Process): ReturnType<NonNullable<Program['run']
   if (at < 0 || at > args.length - operands.length || process.options.has('-c')) return python.run?.(process);
   const attached = args[at]?.replace(/^-[A-Za-z]*?m/, '');
   const [name = '', ...rest] = attached ? [attached, ...args.slice(at + 1)] : args.slice(at + 1);
-  const program = { 'json.tool': 'nl', django: 'django-admin' }[name] ?? name;
-  return typeof program === 'string' && findProgram(program) ? process.exec([program, ...rest]) : undefined;
+  const program = MODULE_PROGRAMS.get(name) ?? name;
+  if (findProgram(program)) return process.exec([program, ...rest]);
+  const path = name.replaceAll('.', '/');
+  const file = [`${path}.py`, `${path}/__main__.py`].find((each) => process.kindOf(each) === 'file');
+  return file && runFile('python', process, [file, ...rest]);
 }
 
 /** Deno and Bun are a runtime and a package manager in one. */
@@ -101,6 +122,13 @@ export const INTERPRETERS: Family = {
   'ruby jruby': interpreter('ruby', '-e', '-r -I -C', '-i -F'),
   php: interpreter('php', '-r', '-d -S -t'),
   'lua luajit rscript julia': interpreter('ruby', '-e'),
+  // Their code is not read, so only where it came from is judged.
+  'tclsh nu elvish xonsh groovy escript guile racket runghc': {
+    leading: true,
+    run(process) {
+      if (!process.options.has('-c -e')) loadScript(process.operands[0] ?? '-', process);
+    },
+  },
   java: {
     words: true,
     values: '-jar -cp',
@@ -110,6 +138,7 @@ export const INTERPRETERS: Family = {
     values: '-e -l',
     run(process) {
       const script = [...process.options.values('-e'), process.stdin ?? ''].join('\n');
+      if (process.args.length === 0) reportForeignCode(script, process);
       for (const [, command = ''] of script.matchAll(/do (?:shell )?script "((?:\\.|[^"\\])*)"/g))
         process.shell(command.replace(/\\(.)/g, '$1'));
     },

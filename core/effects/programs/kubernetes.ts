@@ -1,9 +1,11 @@
 import { derivedFrom, NAME } from '@/core/shell/marks';
+import { basename } from '../path';
 import type { Family, Process } from '../process';
 import { transfer } from './remote';
 import { harm, harmful, publish, says } from './subcommands';
 
-const CLUSTER_OPTIONS = '-n --namespace --context --kube-context --kubeconfig --cluster --user --server --as';
+const CLUSTER_OPTIONS = `-n -s -v --namespace --context --kube-context --kubeconfig --cluster --user --server --as --as-group --token
+  --request-timeout --cache-dir --certificate-authority --client-certificate --client-key`;
 
 /** Kinds that hold data, or hold other objects. */
 const HOLDERS =
@@ -11,12 +13,14 @@ const HOLDERS =
 
 function remove(process: Process): string | false | undefined {
   const { options, operands } = process;
-  const [, first = '', ...rest] = operands;
+  const [, first = '', ...rest] = operands.filter((word) => !/^(?:foreground|background|orphan)$/.test(word));
   const kinds = [...first.split(','), ...rest.filter((word) => word.includes('/'))].map(
     (word) => word.split(/[/.]/)[0] ?? '',
   );
   for (const file of options.values('-f --filename')) {
-    for (const [, kind = ''] of process.load(file).matchAll(/^kind: *(\w+)/gm)) kinds.push(kind);
+    const declared = [...process.load(file).matchAll(/^kind: *(\w+)/gm)].map(([, kind = '']) => kind);
+    // A manifest that cannot be read is usually named after what it holds.
+    for (const kind of declared.length > 0 ? declared : basename(file).split(/[._-]/)) kinds.push(kind);
   }
   const holder = kinds.find((kind) => HOLDERS.test(kind));
   if (holder) return `delete ${holder}`;
@@ -40,7 +44,7 @@ function kubectl(process: Process): string | undefined {
 
 export const KUBERNETES: Family = {
   'kubectl oc k kubecolor': {
-    values: `${CLUSTER_OPTIONS} -f -k -l -o -c --filename --kustomize --selector --output --container --grace-period --timeout --from-file --from-env-file --image`,
+    values: `${CLUSTER_OPTIONS} -f -k -l -o -c --filename --kustomize --selector --output --container --grace-period --field-selector --timeout --from-file --from-env-file --image`,
     run: kubectl,
   },
   helm: {

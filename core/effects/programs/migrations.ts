@@ -6,6 +6,7 @@ import { harm, mentions, publish, says } from './subcommands';
 /** These tools take their tasks anywhere among their operands. */
 function resets(pattern: string, flags = ''): Program {
   return {
+    words: true,
     run(process) {
       harm(process, 'reset', mentions(process, pattern) ?? (process.options.has(flags) && flags));
       if (says(process, 'query|d(?:octrine:query|bal):(?:run-)?sql')) runQuery(process.operands[1] ?? '', process);
@@ -21,6 +22,7 @@ function prisma(process: Process): void {
 }
 
 function rails(process: Process): void {
+  if (process.options.has('-T -D -n --tasks --describe')) return;
   harm(
     process,
     'reset',
@@ -40,7 +42,10 @@ function buildTool(process: Process): void {
   harm(
     process,
     'reset',
-    mentions(process, 'flyway:clean|flywayClean|liquibase:dropAll|ef database (?:drop|update 0)|ecto\\.(?:drop|reset)'),
+    mentions(
+      process,
+      'flyway:clean|flywayClean|liquibase:dropAll|ef database (?:drop|update 0)|ecto\\.(?:drop|reset),?',
+    ),
   );
   publish(
     process,
@@ -68,7 +73,9 @@ export const MIGRATIONS: Family = {
   'alembic flask': resets('downgrade base'),
   'flyway liquibase': resets('clean|drop-?[aA]ll'),
   'sqlx diesel': resets('(?:database|db) (?:drop|reset)'),
-  'dbmate goose migrate atlas': resets('drop|reset|schema clean'),
+  'dbmate goose migrate atlas': resets('drop|reset|schema clean', '-all'),
+  wp: resets('db (?:drop|reset|clean)|site empty'),
+  drush: resets('sql[:-]drop'),
   supabase: {
     run: (process) =>
       harm(

@@ -55,5 +55,5 @@ export const NAMES: Family = {
     run: ({ operands }) => lines(operands.map((name) => (name.includes('/') ? name : `/usr/bin/${name}`))),
   },
   'whoami logname': { run: ({ machine }) => lines([basename(machine.places.home)]) },
-  'date uuidgen hostname uname arch id nproc seq': { run: () => lines([NAME]) },
+  'date uuidgen hostname uname id nproc seq': { run: () => lines([NAME]) },
 };

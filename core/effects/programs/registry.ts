@@ -17,6 +17,7 @@ import { INTERPRETERS } from './interpreters';
 import { KUBERNETES } from './kubernetes';
 import { MIGRATIONS } from './migrations';
 import { NAMES } from './names';
+import { NODE_PACKAGES } from './node-packages';
 import { PACKAGES } from './packages';
 import { REMOTE } from './remote';
 import { REPEATERS } from './repeaters';
@@ -47,6 +48,7 @@ export function families(): Family[] {
     KUBERNETES,
     MIGRATIONS,
     NAMES,
+    NODE_PACKAGES,
     PACKAGES,
     REMOTE,
     REPEATERS,

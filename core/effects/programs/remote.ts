@@ -1,4 +1,4 @@
-import { DOWNLOADED, derivedFrom, EVERYTHING } from '@/core/shell/marks';
+import { DOWNLOADED, EVERYTHING } from '@/core/shell/marks';
 import { isRemote } from '../address';
 import { basename } from '../path';
 import type { Family, Process } from '../process';
@@ -69,7 +69,9 @@ export const REMOTE: Family = {
       }
       const command = process.with(rest, SSH).operands.join(' ');
       const there = process.elsewhere('other-host');
-      return derivedFrom(command ? there.shell(process.machine.reveal(command)) : there.exec(['sh']));
+      if (command) there.shell(process.machine.reveal(command));
+      else there.exec(['sh']);
+      return DOWNLOADED;
     },
   },
   'scp sftp': {

@@ -31,20 +31,46 @@ function xargs(process: Process): string {
   return run([...command, ...items]);
 }
 
+/** `{}`, `{2}`, and the forms that cut a path, which are taken to leave it whole. */
+const PLACEHOLDER = /\{(\d?)(?:\.|\/[./]?)?\}/g;
+
+/** Every combination of one item from each source. `:::` starts a list of items, and `::::` one of files. */
+function jobsOf(process: Process, words: string[]): string[][] {
+  const linesOf = (files: string[]): string[] => itemsOf(process.input(files), true);
+  const sources = words.length > 0 ? [] : [linesOf(process.options.values('-a --arg-file'))];
+  let fromFiles = false;
+  for (const word of words) {
+    if (word.startsWith(':::')) {
+      fromFiles = word.startsWith('::::');
+      sources.push([]);
+    } else for (const item of fromFiles ? linesOf([word]) : [word]) sources.at(-1)?.push(item);
+  }
+  return sources.reduce<string[][]>(
+    (jobs, items) => {
+      process.machine.budget.spend(jobs.length * items.length);
+      return jobs.flatMap((job) => [...new Set(items)].map((item) => [...job, item]));
+    },
+    [[]],
+  );
+}
+
 function parallel(process: Process): string {
   const { operands, options } = process;
   const split = operands.findIndex((word) => /^::::?\+?$/.test(word));
   const words = split < 0 ? operands : operands.slice(0, split);
-  const listed = operands.slice(split + 1).filter((word) => !word.startsWith(':::'));
-  const fromFiles = operands[split] === '::::' ? listed : options.values('-a --arg-file');
-  const items = split < 0 || fromFiles.length > 0 ? itemsOf(process.input(fromFiles), true) : listed;
-  const token = options.value('-I') ?? '{}';
-  const template = words.join(' ').replace(/\{(?:\d|\.|\/|\/\.|\/\/)\}/g, token);
-  const commandFor = (item: string): string => {
-    if (template === '') return item;
-    return template.includes(token) ? template.replaceAll(token, () => quote(item)) : `${template} ${quote(item)}`;
+  const template = (options.has('-q --quote') ? words.map(quote) : words)
+    .join(' ')
+    .replaceAll(options.value('-I') ?? '{}', '{}');
+  const commandFor = (job: string[]): string => {
+    const all = job.map(quote).join(' ');
+    const filled = template.replace(PLACEHOLDER, (_found, position: string) =>
+      position ? quote(job[Number(position) - 1] ?? '') : all,
+    );
+    return template === '' ? job.join(' ') : filled === template ? `${template} ${all}` : filled;
   };
-  return [...new Set(items)].map((item) => process.shell(commandFor(item), { stdin: '' })).join('');
+  return jobsOf(process, split < 0 ? [] : operands.slice(split))
+    .map((job) => process.shell(commandFor(job), { stdin: '' }))
+    .join('');
 }
 
 /** Each operand is a command line of its own. */
@@ -64,7 +90,8 @@ export const REPEATERS: Family = {
     run: xargs,
   },
   parallel: {
-    values: '-j -P -n -N -I -a -S --jobs --arg-file --halt --joblog --timeout --delay --colsep',
+    values:
+      '-j -P -n -N -I -a -S --jobs --arg-file --halt --joblog --timeout --delay --colsep --results --workdir --retries',
     leading: true,
     run: parallel,
   },

@@ -1,4 +1,4 @@
-import { DEEP, derivedFrom, NAME, OPAQUE, SECRET } from '@/core/shell/marks';
+import { DEEP, derivedFrom, NAME, OPAQUE, SECRET, toPattern } from '@/core/shell/marks';
 import type { Family, Process, Program } from '../process';
 import { namesCredential } from '../sensitive-paths';
 import { searchGlob } from '../tools';
@@ -21,10 +21,13 @@ export function search(process: Process, isRecursive: boolean, quietFlags = ''):
     if (globs.length === 0 || process.kindOf(path) === 'file') text += process.read(path, operation);
     else for (const glob of globs) searchGlob(path, glob, process, operation);
   }
-  if (listsFiles)
+  if (listsFiles) {
+    const names = globs.length > 0 ? globs.map(toPattern) : [NAME];
     return paths
-      .map((path) => (process.kindOf(path) === 'folder' ? `${path}/${DEEP}/${NAME}\n` : `${path}\n`))
+      .flatMap((path) => (process.kindOf(path) === 'folder' ? names.map((name) => `${path}/${DEEP}/${name}`) : path))
+      .map((path) => `${path}\n`)
       .join('');
+  }
   if (operation === 'inspect') return `${NAME}\n`;
   if (text.includes(SECRET) && !process.args.some(namesCredential)) return OPAQUE;
   return options.has('-o --only-matching') ? derivedFrom(text) : text;
@@ -39,7 +42,8 @@ export const SEARCH: Family = {
   'grep egrep fgrep zgrep bzgrep xzgrep pcregrep': GREP,
   'rg ag ack ugrep ug': {
     values: `${SHARED_VALUES} -g -t -T -r -j -M -E -d -G --glob --iglob --type --type-not --type-add --replace --threads --max-depth
-      --max-columns --max-filesize --color --colors --sort --sortr --ignore-file --ignore --ignore-dir --pre --encoding`,
+      --max-columns --max-filesize --color --colors --sort --sortr --ignore-file --ignore --ignore-dir --pre --encoding
+      --context-separator --field-match-separator --path-separator --pre-glob --engine`,
     commands: '--pre',
     run: (process) => search(process, true),
   },

@@ -6,9 +6,18 @@ import { reportForeignCode } from '../launch';
 import type { Family, Process } from '../process';
 import { loadScript } from '../scripts';
 
-function shell(process: Process): string | undefined {
+const SHELL = { values: '-o -O --rcfile --init-file', leading: true };
+
+function shell(started: Process): string | undefined {
+  let process = started;
+  // `+x` and `+o name` switch an option off, and a lone `-` ends the options.
+  for (let first = process.operands[0]; first && /^\+\w+$/.test(first); first = process.operands[0]) {
+    const at = process.args.length - process.operands.length;
+    process.machine.budget.spend(1 + process.args.length / 64);
+    process = process.with(process.args.toSpliced(at, /o$/i.test(first) ? 2 : 1), SHELL);
+  }
   const { options } = process;
-  const operands = process.operands.filter((word, index) => index > 0 || !/^[-+]\w*$/.test(word));
+  const operands = process.operands.slice(process.operands[0] === '-' ? 1 : 0);
   if (options.has('-n --version')) return undefined;
   for (const file of [process.variable('BASH_ENV'), ...options.values('--rcfile --init-file')]) {
     if (file) process.exec(['source', file], { env: ['BASH_ENV='] });
@@ -41,11 +50,7 @@ function source(process: Process): string | undefined {
 }
 
 export const SHELLS: Family = {
-  'sh bash dash zsh ksh mksh ash yash rbash fish csh tcsh': {
-    values: '-o -O --rcfile --init-file',
-    leading: true,
-    run: shell,
-  },
+  'sh bash dash zsh ksh mksh ash yash rbash fish csh tcsh': { ...SHELL, run: shell },
   'source .': { leading: true, run: source },
   'pwsh powershell cmd': {
     words: true,

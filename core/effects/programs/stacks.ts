@@ -32,7 +32,7 @@ export const STACKS: Family = {
   pulumi: harmful('destroy', 'destroy|down|dn|stack rm', { values: '-s -C --stack --cwd' }),
   'cdk aws-cdk cdktf cdklocal': harmful('destroy', 'destroy', { values: '--profile --app -a -c --context' }),
   'serverless sls sst': harmful('destroy', 'remove', { values: '-s --stage' }),
-  'sam amplify azd eb': harmful('destroy', 'delete|down|terminate'),
+  'sam amplify azd eb multipass': harmful('destroy', 'delete|down|terminate'),
   vagrant: {
     values: '-c --command',
     run(process) {

@@ -6,7 +6,7 @@ const DRY_RUN =
   '--dry-run --dryrun -dry-run --preview --preview-only --pretend --what-if --generate-cli-skeleton -help -h';
 const patterns = new Map<string, RegExp>();
 
-function find({ operands }: Process, source: string): string | undefined {
+function find(operands: string[], source: string): string | undefined {
   const pattern = patterns.get(source) ?? new RegExp(source);
   patterns.set(source, pattern);
   const words = operands.slice(0, 12).map((word) => word.slice(0, 80).replace(/\s/g, '_'));
@@ -14,13 +14,14 @@ function find({ operands }: Process, source: string): string | undefined {
 }
 
 /** The leading operands, if they match. The pattern is a regex over words joined by single spaces. */
-export function says(process: Process, pattern: string): string | undefined {
-  return find(process, `^(${pattern})(?: |$)`);
+export function says({ operands, options }: Process, pattern: string): string | undefined {
+  const source = `^(${pattern})(?: |$)`;
+  return find(operands, source) ?? (options.startsWithDoubt ? find(operands.slice(1), source) : undefined);
 }
 
 /** The same anywhere among the operands, for programs with too many options to list. */
 export function mentions(process: Process, pattern: string): string | undefined {
-  return find(process, `(?:^| )(${pattern})(?: |$)`);
+  return find(process.operands, `(?:^| )(${pattern})(?: |$)`);
 }
 
 export function isDryRun(process: Process, more = ''): boolean {

@@ -50,7 +50,8 @@ const query: Program = {
     const { operands, options } = process.with(args, query);
     const words = /^(?:e|eval|eval-all|ea)$/.test(operands[0] ?? '') ? operands.slice(1) : operands;
     const startsWithFile =
-      options.has('-f --from-file') || (process.program !== 'jq' && words.length === 1 && words[0]?.includes('/'));
+      options.has('-f --from-file') ||
+      (process.program !== 'jq' && words.length === 1 && process.kindOf(words[0] ?? '') === 'file');
     const files = options.has('--args --jsonargs') ? [] : words.slice(startsWithFile ? 0 : 1);
     const text = process.input(files);
     if (options.has('-i --inplace --in-place')) for (const file of files) process.write(file, { operation: 'edit' });
@@ -60,7 +61,9 @@ const query: Program = {
 
 export const TEXT: Family = {
   cat: reader('', same),
-  'bat batcat less more most pv tac ccat': reader('-l --language -r --line-range --style --theme -s -L', same),
+  'less more most ccat': reader('', same),
+  'bat batcat': reader('-l -r --language --line-range --style --theme', same),
+  'pv tac': reader('-s -L', same),
   'head tail': reader('-n -c --lines --bytes -s --pid', someLines),
   'sort shuf': reader('-k -t -o -S -T --key --field-separator --output', same),
   uniq: {
@@ -79,11 +82,10 @@ export const TEXT: Family = {
   envsubst: { run: (process) => process.input([]) },
   'cut paste': reader('-d -f -c -b --delimiter --fields'),
   iconv: reader('-f -t -o --output', same),
+  'diff diff3 sdiff colordiff delta difft vimdiff': reader('-x -I --exclude --label'),
   [`nl od hexdump hd strings fold fmt pr column expand unexpand comm join look ptx tsort colrm csplit split
-    diff diff3 sdiff cmp colordiff delta difft vimdiff pygmentize highlight glow mdcat lolcat xmllint csvlook gron
-    zcat zless zmore bzcat xzcat zstdcat gzcat lpr lp pbcopy xclip xsel wl-copy`]: reader(
-    '-x --exclude -I --label -selection',
-  ),
+    cmp pygmentize highlight glow mdcat lolcat xmllint csvlook gron
+    zcat zless zmore bzcat xzcat zstdcat gzcat lpr lp pbcopy xclip xsel wl-copy`]: reader('-selection'),
   'jq yq gojq jaq tomlq xq dasel': query,
   'wc cksum sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum': {
     values: '-a --algorithm',

@@ -1,7 +1,8 @@
 import { runArgv } from '@/core/shell/command';
 import { nested } from '@/core/shell/frame';
-import { OPAQUE, SECRET } from '@/core/shell/marks';
+import { NAME, OPAQUE, SECRET } from '@/core/shell/marks';
 import { lookUp } from '@/core/shell/parameters';
+import { reportForeignCode } from '../launch';
 import type { Family, Process, Program } from '../process';
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
@@ -111,6 +112,24 @@ export const WRAPPERS: Family = {
   'nice ionice': wrapper('-n -c --adjustment --class --classdata'),
   timeout: wrapper('-k -s --kill-after --signal', 1),
   'taskset chrt chroot repeat setarch faketime': wrapper('', 1),
+  arch: {
+    values: '-arch -d -e',
+    words: true,
+    leading: true,
+    run: (process) => (process.operands.length > 0 ? process.exec(process.operands) : `${NAME}\n`),
+  },
+  retry: wrapper('-n -t -d -s --times --delay --until'),
+  'cross-env-shell': { leading: true, run: (process) => process.shell(process.operands.join(' ')) },
+  'gdb lldb': {
+    values: '-ex -o --eval-command',
+    words: true,
+    run(process) {
+      for (const command of process.options.values('-ex -o --eval-command'))
+        if (/^(?:shell |!)/.test(command)) process.shell(command.replace(/^(?:shell|!)/, ''), { typed: true });
+      const start = process.args.findIndex((arg) => /^(?:--?args|--)$/.test(arg));
+      return start < 0 ? undefined : process.exec(process.args.slice(start + 1));
+    },
+  },
   stdbuf: wrapper('-i -o -e'),
   caffeinate: wrapper('-t -w'),
   'strace ltrace valgrind': wrapper('-e -o -p -s -u -E -P'),
@@ -155,6 +174,7 @@ export const WRAPPERS: Family = {
     run(process) {
       if (process.options.has('-l -r -e')) return;
       const table = process.machine.reveal(process.input(process.operands, 'use'));
+      reportForeignCode(table, process);
       for (const [, job = ''] of table.matchAll(/^(?:@\w+|(?:[\d*][\w*/,-]* +){4}\S+) +(.+)/gm))
         process.shell(job, { cwd: process.machine.places.home, typed: true });
     },

@@ -4,6 +4,10 @@ import type { GitCommands, GitRun } from './git-run';
 
 const FILE_NAME = /\.(?!x$)[a-z]{1,5}$/i;
 
+/** Names that end like a file's but are not one: `origin/next.js`, `fix/chart.js`, `v2.0.rc`. */
+const REF_NAME =
+  /^(?:origin|upstream|refs|tags|feat(?:ure)?|(?:bug|hot)?fix|chore|release|dependabot|renovate)\/|\d\.\d+\.[a-z]+$/;
+
 const withoutRemote = (ref: string): string => ref.replace(/^(?:refs\/remotes\/)?(?:origin|upstream)\//, '');
 
 function track(git: GitRun, branch: string, upstream: string | undefined): void {
@@ -39,11 +43,11 @@ function namesFiles(git: GitRun): boolean {
   if (
     word === undefined ||
     hasUnknown(word) ||
-    checkout?.hasRef(`heads/${word}`) ||
-    checkout?.hasRef(`remotes/origin/${word}`)
+    ['heads', 'remotes/origin', 'tags'].some((kind) => checkout?.hasRef(`${kind}/${word}`))
   )
     return false;
-  return hasWildcard(word) || /^[.:]|\*|\/$/.test(word) || process.kindOf(word) !== undefined || FILE_NAME.test(word);
+  if (hasWildcard(word) || /^[.:]|\*|\/$/.test(word) || process.kindOf(word) !== undefined) return true;
+  return FILE_NAME.test(word) && !REF_NAME.test(word);
 }
 
 function branch(git: GitRun): string | undefined {
@@ -112,7 +116,14 @@ export const BRANCH_COMMANDS: GitCommands = {
     run: branch,
   },
   worktree: { values: '-b -B --reason', long: '--force --detach', run: worktree },
-  'rev-parse symbolic-ref': { run: revParse },
+  'rev-parse': { run: revParse },
+  'symbolic-ref': {
+    run(git) {
+      const [name, target] = git.operands;
+      if (name === 'HEAD' && target) git.checkout?.switchTo(target.replace('refs/heads/', ''), git.scope);
+      return revParse(git);
+    },
+  },
   init: {
     values: '-b --initial-branch --template',
     run({ process, operands, options, scope }) {

@@ -41,7 +41,7 @@ function show(git: GitRun): string | undefined {
     const isPath = inCommit !== undefined || index >= (options.dashes ?? operands.length) || /^\.|\.\w+$|\//.test(word);
     if (path !== undefined && isPath && !/\w\.\.\.?\w/.test(path)) process.read(toPattern(path), 'search');
   }
-  return options.has('--name-only') ? `${NAME}\n` : undefined;
+  return options.has('--name-only') ? `./${NAME}\n` : undefined;
 }
 
 export const CONTENT_COMMANDS: GitCommands = {
@@ -97,7 +97,7 @@ export const CONTENT_COMMANDS: GitCommands = {
   },
   'ls-files': {
     values: '-x --exclude',
-    run: ({ operands }) => `${operands.length > 0 ? pathsOf(operands).join('\n') : NAME}\n`,
+    run: ({ operands }) => `${operands.length > 0 ? pathsOf(operands).join('\n') : `./${NAME}`}\n`,
   },
   archive: {
     values: '-o --output --format --prefix --add-file',

@@ -17,7 +17,8 @@ const PLAIN_COMMANDS =
 /** Settings and variables that name a command for git to run. */
 const COMMAND_SETTING =
   /^(?:core\.(?:pager|editor|sshcommand|fsmonitor)|sequence\.editor|diff\.external|credential\.helper)$/;
-const COMMAND_VARIABLES = ['GIT_SSH_COMMAND', 'GIT_PAGER', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'GIT_EXTERNAL_DIFF'];
+const COMMAND_VARIABLES =
+  'GIT_SSH_COMMAND GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF PAGER EDITOR'.split(' ');
 
 let commands: Map<string, GitCommand> | undefined;
 
@@ -30,20 +31,27 @@ function findCommand(name: string): GitCommand | undefined {
   return commands.get(name);
 }
 
+/** The settings that are given for this one run. */
+function settingsOf(process: Process): Map<string, string> {
+  const settings = new Map<string, string>();
+  const variable = (name: string): string => process.variable(name) ?? '';
+  for (let index = 0; index < Math.min(Number(variable('GIT_CONFIG_COUNT')), 16); index++)
+    settings.set(configKey(variable(`GIT_CONFIG_KEY_${index}`)), variable(`GIT_CONFIG_VALUE_${index}`));
+  for (const flag of ['--config-env', '-c']) {
+    for (const pair of process.options.values(flag)) {
+      const value = pair.slice(pair.indexOf('=') + 1);
+      settings.set(configKey(pair.split('=', 1)[0] ?? ''), flag === '-c' ? value : variable(value));
+    }
+  }
+  return settings;
+}
+
 function git(started: Process): string | undefined {
   const { options, operands } = started;
   const [name = '', ...args] = operands;
   const moved = options.values('-C').reduce((process, folder) => process.in(folder), started);
   const gitDir = options.value('--git-dir') ?? started.variable('GIT_DIR');
-  const settings = new Map(
-    options.values('-c').map((pair) => [configKey(pair.split('=', 1)[0] ?? ''), pair.slice(pair.indexOf('=') + 1)]),
-  );
-  for (let index = 0; index < Math.min(Number(started.variable('GIT_CONFIG_COUNT')), 16); index++) {
-    settings.set(
-      configKey(started.variable(`GIT_CONFIG_KEY_${index}`) ?? ''),
-      started.variable(`GIT_CONFIG_VALUE_${index}`) ?? '',
-    );
-  }
+  const settings = settingsOf(started);
   const helpers = [
     ...[...settings].filter(([key]) => COMMAND_SETTING.test(key)).map(([, value]) => value),
     ...COMMAND_VARIABLES.flatMap((each) => started.variable(each) || []),

@@ -79,5 +79,11 @@ export const HISTORY_COMMANDS: GitCommands = {
         git.emit('discard');
     },
   },
+  'difftool mergetool': {
+    values: '-x --extcmd',
+    run({ process, options }) {
+      for (const command of options.values('-x --extcmd')) process.shell(command, { typed: true });
+    },
+  },
   bisect: { leading: true, run: (git) => runAfter('run', git) },
 };

@@ -1,4 +1,4 @@
-import { hasUnknown, hasWildcard, NAME } from '@/core/shell/marks';
+import { compilePattern, hasUnknown, hasWildcard, NAME, toPattern } from '@/core/shell/marks';
 import { isRemote } from '../../address';
 import { basename } from '../../path';
 import type { Trait } from '../../vocabulary';
@@ -28,6 +28,7 @@ const upstreamOf = (git: GitRun, branch: string): string => shortName(git.settin
 
 function defaultRefspecs(git: GitRun, remote: string): string[] {
   if (git.options.has('--all --branches --mirror')) return [':'];
+  if (git.setting(`remote.${remote}.mirror`) === 'true') return ['+:'];
   if (git.options.has('--tags')) return [];
   const configured = git.setting(`remote.${remote}.push`);
   if (configured) return [configured];
@@ -42,8 +43,9 @@ function defaultRefspecs(git: GitRun, remote: string): string[] {
 function destinationsOf(git: GitRun, refspec: string): (string | undefined)[] {
   const [source = '', given] = refspec.replace(/^\+/, '').split(':');
   const destination = shortName(given || source);
-  if (destination === '' || destination === '*' || (destination.length === 1 && hasWildcard(destination)))
-    return allBranches(git);
+  if (destination === '') return allBranches(git);
+  const pattern = toPattern(destination);
+  if (hasWildcard(pattern) && !destination.startsWith('refs/')) return allBranches(git).filter(compilePattern(pattern));
   if (destination.startsWith('refs/') || hasUnknown(destination) || destination === NAME) return [undefined];
   const names = /^(?:HEAD|@)$/.test(destination) ? git.branches : [destination];
   const followsUpstream = !given && /^(?:upstream|tracking)$/.test(git.setting('push.default') ?? '');
@@ -53,7 +55,7 @@ function destinationsOf(git: GitRun, refspec: string): (string | undefined)[] {
 function push(git: GitRun, operands = git.operands): void {
   const { options } = git;
   const [remote = options.value('--repo') ?? 'origin', ...given] = operands;
-  if (options.has('-n --dry-run')) return;
+  if (options.has('-n --dry-run') && !options.has('--no-dry-run')) return;
   connect(git, remote, 'upload');
   git.noteSkippedHooks();
   const named = given
