@@ -35,7 +35,11 @@ const environmentSchema = z.object({
   HANDRAIL_TRUSTED_PROXIES: whole(0, 10).default(0),
   HANDRAIL_RATE_LIMIT_FACTOR: z.coerce.number({ error: 'must be a number' }).positive('must be above 0').default(1),
   HANDRAIL_ALLOW_PRIVATE_DESTINATIONS: z.stringbool({ error: 'must be true or false' }).default(false),
-  HANDRAIL_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  HANDRAIL_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
+    .default('info'),
   HANDRAIL_ADMIN_EMAIL: emailSchema.optional(),
   HANDRAIL_ADMIN_PASSWORD: passwordSchema.optional(),
   HANDRAIL_ADMIN_TOKEN: longSecret.regex(/^\S+$/, 'must have no spaces').optional(),

@@ -51,6 +51,7 @@ test('an address that will not work for others is warned about', () => {
 test('a .env file is read however it was saved, or refused with the cause', () => {
   writeFileSync(join(folder, '.env'), '\uFEFFSAMPLE_A=1\r\n\r\n# note\r\nexport SAMPLE_B = "é $x"\r\nPATH=never');
   expect(readEnvironment(folder)).toMatchObject({ SAMPLE_A: '1', SAMPLE_B: 'é $x', PATH: process.env.PATH });
+  expect(load({ HANDRAIL_LOG_LEVEL: 'WARN' }).logLevel).toBe('warn');
   writeFileSync(join(folder, '.env'), Buffer.from('\uFEFFPORT=1', 'utf16le'));
   expect(() => readEnvironment(folder)).toThrow('not UTF-8');
 });

@@ -14,6 +14,5 @@ export async function recordPaths(api: Api) {
     `/devices/${(await first('/devices', 'devices')).id}`,
     `/settings/teams/${(await first('/teams', 'teams')).slug}`,
     '/policy/history/1',
-    '/policy/rules/new',
   ];
 }
