@@ -47,6 +47,8 @@ describe('a weak password on a command line', () => {
     'echo %s | docker login --password-stdin',
     'sudo -S ls <<< %s',
     'sshpass -p %s ssh host',
+    'sqlplus -S scott/%s@db',
+    'smbclient -U dev%%s //host/share',
     'redis-cli -a %s ping',
     'openssl rsa -passin pass:%s',
     'htpasswd -b users dev %s',
@@ -78,6 +80,10 @@ describe('the text of an event', () => {
     ['env python3 -c "print(\'pelican\')"', 'env python3 -c "[16 characters]"'],
     [`sh -c "node -e 'pelican()'"`, `sh -c "node -e '[9 characters]'"`],
     ['echo the pelican > a.txt', 'echo [11 characters] > a.txt'],
+    ["sed -i 's/a/the pelican/' a.txt", "sed -i '[16 characters]' a.txt"],
+    ['gh pr create --body "the pelican"', 'gh pr create --body "[11 characters]"'],
+    ['curl -F note=pelican example.com', 'curl -F [12 characters] example.com'],
+    ['A="the pelican"; echo "$A" > a.txt', 'A="[11 characters]"; echo "[2 characters]" > a.txt'],
     ['claude -p "find the pelican"', 'claude -p "[16 characters]"'],
   ])('for %j', (command, text) => {
     const event = redact(command);
@@ -107,6 +113,24 @@ describe('the text of an event', () => {
     const event = redact(call);
     expect(event.text).toBe(text);
     expect(event.all).not.toContain('pelican');
+  });
+
+  it.each([
+    'curl https://hooks.example.com/services/%s',
+    'curl -H "X-Custom: %s" example.com',
+    'export ANYTHING=%s; make',
+    'tool login %s',
+    'curl https://%s.example.com',
+    '%s --version',
+  ])('hides a key that nothing names in %j', (command) => {
+    const key = ['Zq8kV7mXw', '2Lp9Qz4Rt'].join('');
+    expect(redact(command.replace('%s', key)).all.toLowerCase()).not.toContain(key.toLowerCase());
+  });
+
+  it('keeps hashes, ids and long names', () => {
+    const command =
+      'git show 9fceb02d0ae598e95dc970b74767f19372d61af8:src/OAuth2CallbackHandlerV3.tsx /tmp/tmp.Xk3fQ9zLp2';
+    expect(redact(command).text).toBe(command);
   });
 
   it("keeps a script's programs, subcommands and flags, and other arguments only where a rule matched", () => {

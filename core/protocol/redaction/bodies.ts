@@ -10,13 +10,17 @@ const BODY_FLAGS: [program: RegExp, flag: RegExp][] = [
   [/^(?:perl|ruby|lua|osascript|Rscript)$/, /^-[A-Za-z\d]*[eE]$/],
   [/^php$/, /^-r$/],
   [/^(?:pwsh|powershell)(?:\.exe)?$/i, /^-(?:e|ec|enc|encodedcommand)$/i],
-  [/^(?:curl|wget)$/, /^(?:-d|--data(?:-raw|-binary|-urlencode)?|--json|--post-data|--body-data)$/],
+  [/^(?:curl|wget)$/, /^(?:-d|--data(?:-raw|-binary|-urlencode)?|--json|-F|--form|--post-data|--body-data)$/],
+  [/^(?:gh|glab)$/, /^(?:--body|--notes|--description|--raw-field)$/],
   [/^(?:Set-Content|Add-Content|New-Item)$/i, /^-Value$/i],
 ];
 
 /** Every argument with a space in it is a prompt or a script. */
-const TAKES_PROSE = /^(?:claude|codex|gemini|copilot|[gm]?awk)$/;
+const TAKES_PROSE = /^(?:claude|codex|gemini|copilot|aider|ollama|llm|[gm]?awk|g?sed|jq|yq)$/;
 export const PRINTS_ARGUMENTS = /^(?:echo|printf)$/;
+
+/** A variable may carry text to where it is written. */
+const ASSIGNS_PROSE = /^\w+=(?=["'][^$`\s]*\s)/;
 
 const HEREDOC = /(?<!<)<<[-~]?[ \t]*\\?(["']?)([A-Za-z_][^\s"';|&<>()]{0,63})\1/g;
 
@@ -77,6 +81,8 @@ function bodiesInSegment({ words }: Segment, printsToScreen: boolean, depth: num
   return words.flatMap(({ text, span }, at): Span[] => {
     const inner = insideQuotes(text, span);
     if (bodies.has(at)) return [inner];
+    const name = printsToScreen ? undefined : ASSIGNS_PROSE.exec(text)?.[0];
+    if (name) return [insideQuotes(text.slice(name.length), [span[0] + name.length, span[1]])];
     const mayBeCommand = inner[0] > span[0] && /\s/.test(text) && depth < MAX_QUOTE_DEPTH;
     return mayBeCommand ? bodiesInWords(text.slice(1, -1), inner[0], depth + 1) : [];
   });

@@ -1,4 +1,6 @@
 import { findCommandCredentials } from '@/core/secrets/command-line';
+import type { SecretMatch } from '@/core/secrets/detect';
+import { looksGenerated } from '@/core/secrets/randomness';
 import { redactionMarker } from '@/core/secrets/redact';
 import { applyReplacements, occurrences, type Replacement } from './replacements';
 
@@ -6,12 +8,26 @@ const MAX_REMEMBERED = 64;
 /** An ordinary word that served as a password, such as `postgres`, is hidden only where it served as one. */
 const ORDINARY = /^(?:.{0,5}|[a-z]+|\d+)$/s;
 
+/** Most fields of an effect are one short word, in which there is nothing to find. */
+const PLAIN_WORD = /^[a-z][a-z-]{0,14}$/;
+
+const MIN_GENERATED = 16;
+const GENERATED_RUN = new RegExp(`[A-Za-z0-9]{${MIN_GENERATED},}`, 'g');
+
 const MAX_PIECES = 16_384;
 const UNLIKE_A_WORD = /\d|[a-z][A-Z]/;
 
 /** Every eight characters in a row that could be part of a key. */
 function piecesOf(text: string): string[] {
   return Array.from(text.matchAll(/(?=([A-Za-z0-9+/]{8}))/g), ([, piece = '']) => piece);
+}
+
+/** A key that nothing names, as in a webhook's path. Hashes and ids are in one case, and stay. */
+function generatedWords(text: string): SecretMatch[] {
+  if (text.length < MIN_GENERATED) return [];
+  return [...text.matchAll(GENERATED_RUN)]
+    .filter(([word]) => /[a-z]/.test(word) && /[A-Z]/.test(word) && looksGenerated(word, 0.45))
+    .map(({ 0: word, index }) => ({ format: 'random-text', start: index, end: index + word.length }));
 }
 
 /** Postgres stores neither a NUL nor half a surrogate pair. The length stays, so spans do too. */
@@ -34,7 +50,9 @@ export class Scrubber {
 
   /** The credentials in a text, which are remembered. */
   learn(text: string): Replacement[] {
-    return findCommandCredentials(text).map(({ format, start, end }) => {
+    if (PLAIN_WORD.test(text)) return [];
+    const named = findCommandCredentials(text);
+    return [...named, ...generatedWords(text)].map(({ format, start, end }) => {
       const value = text.slice(start, end);
       if (!ORDINARY.test(value)) this.hide(value, redactionMarker(format));
       for (const piece of piecesOf(value.slice(0, MAX_PIECES - this.pieces.size))) {
