@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { isHandrailError, messageOf } from '@/core/errors';
 import { CLIENT_VERSION } from '@/hook-client/state/version';
 import { COMMANDS } from './commands';
+import { completeHelp } from './help';
 import { EXIT, plain, printJson, printNote } from './output';
 
 function createProgram(): Command {
@@ -12,11 +13,17 @@ function createProgram(): Command {
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
   for (const declare of COMMANDS) declare(program);
+  completeHelp(program);
   return program;
 }
 
 function report(error: unknown, json: boolean): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return EXIT.ok;
+    // Commander has already told stderr.
+    if (json) printJson({ error: { code: 'usage', message: error.message.replace(/^error: /, '') } });
+    return EXIT.usage;
+  }
   const message = messageOf(error);
   if (json) printJson({ error: { code: isHandrailError(error) ? error.code : 'internal', message } });
   else printNote(`handrail: ${plain(message)}`);
