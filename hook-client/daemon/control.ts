@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HandrailError } from '@/core/errors';
-import { slotsFolder } from '@/hook-client/relay/slots';
+import { isServed } from '@/hook-client/relay/slots';
 import { errorCode } from '@/hook-client/state/files';
 import type { Paths } from '@/hook-client/state/paths';
 import { claimRunFolder, ownsRunFolder } from '@/hook-client/state/run-folder';
@@ -24,10 +24,7 @@ async function eventually(condition: () => boolean, waitMs: number): Promise<boo
 export async function startDaemon(paths: Paths): Promise<boolean> {
   const servesRelay = claimRunFolder(paths) && process.platform !== 'win32';
   if (daemonPid(paths) === undefined) spawnDaemon(paths);
-  return eventually(
-    () => daemonPid(paths) !== undefined && (!servesRelay || existsSync(slotsFolder(paths))),
-    START_WAIT_MS,
-  );
+  return eventually(() => daemonPid(paths) !== undefined && (!servesRelay || isServed(paths)), START_WAIT_MS);
 }
 
 /** Returns whether one was running. The next hook call starts another. */

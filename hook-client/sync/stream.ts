@@ -22,6 +22,9 @@ export async function followStream(device: Device, abort: AbortController, liste
     const applied = (await device.applied())?.mark;
     const query = applied ? `?epoch=${applied.epoch}&serial=${applied.serial}` : '';
     const response = await device.server.open(DEVICE_ROUTES.stream + query, abort.signal);
+    if (!response.headers['content-type']?.startsWith('text/event-stream')) {
+      throw new HandrailError('unavailable', "Something other than Handrail answered in the stream's place.");
+    }
     listener.onOpen();
     const bundles: string[] = [];
     const parser = createParser({ onEvent: ({ event, data }) => event === 'bundle' && bundles.push(data) });

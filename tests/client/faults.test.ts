@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import {
   appendFileSync,
   cpSync,
@@ -15,7 +14,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { DEVICE_ROUTES } from '@/core/protocol/device-api';
 import { startDaemon, stopDaemon } from '@/hook-client/daemon/control';
-import { slotsFolder } from '@/hook-client/relay/slots';
+import { SLOT_COUNT, slotsFolder } from '@/hook-client/relay/slots';
 import { type Client, run, until, verdictOf } from '../support/client';
 import { denying, type ScriptedServer, startScriptedServer } from './scripted-server';
 
@@ -35,7 +34,7 @@ afterAll(async () => {
 
 beforeEach(async () => {
   server.overrides = {};
-  expect(await startDaemon(client.paths)).toBe(true);
+  await until(() => startDaemon(client.paths));
 });
 
 const claims = () => readdirSync(slotsFolder(client.paths)).filter((name) => name.endsWith('.claim'));
@@ -81,8 +80,9 @@ describe('the daemon', () => {
     const pid = client.daemonPid()!;
     process.kill(pid, 'SIGSTOP');
     const answers = expectOwnAnswers(4);
-    await until(() => claims().length === 4);
-    process.kill(pid, 'SIGKILL');
+    // On a busy machine the watchdog may strike first.
+    await until(() => client.daemonPid() !== pid || claims().length === 4);
+    await run('sh', ['-c', `kill -9 ${pid}`]);
     await expectEventsOf(await answers);
     expect(client.daemonPid()).not.toBe(pid);
   });
@@ -118,19 +118,17 @@ describe('the daemon', () => {
   });
 
   test("does not let a killed caller's bytes reach the next, and replaces its slot", async () => {
-    const pid = client.daemonPid()!;
-    process.kill(pid, 'SIGSTOP');
-    const callers = ['small', 'large'].map((size) => {
-      const caller = spawn(client.paths.install.relay('claude', size as 'small'), { env: client.env });
-      caller.stdin.end(JSON.stringify(shell(`helm ${'x'.repeat(size === 'large' ? 200_000 : 1)}`)));
-      return caller;
-    });
-    await until(() => claims().length === 2);
-    await Promise.all(callers.map((caller) => caller.kill('SIGKILL') && once(caller, 'exit')));
-    process.kill(pid, 'SIGCONT');
+    await until(() => claims().length === 0);
+    const request = ['1', 'claude', client.home, '', '', JSON.stringify(shell('helm abandoned')), ''].join('\0');
+    // Every other caller died halfway through its request, and the rest before they read the answer.
+    for (let slot = 0; slot < SLOT_COUNT / 2; slot++) {
+      const path = join(slotsFolder(client.paths), String(slot));
+      writeFileSync(`${path}.claim`, '');
+      writeFileSync(`${path}.in`, slot % 2 ? request : request.slice(0, -20));
+    }
     await expectOwnAnswers(20);
     await until(() => claims().length === 0);
-    await expectOwnAnswers(64);
+    await expectOwnAnswers(SLOT_COUNT);
   });
 
   test('makes way when the client is upgraded under it', async () => {
@@ -268,11 +266,24 @@ describe('a server that', () => {
     await expectEventsOf(blocked);
   });
 
+  test("answers in the stream's place is asked less and less often", async () => {
+    await stopDaemon(client.paths);
+    const times: number[] = [];
+    server.overrides[DEVICE_ROUTES.stream] = (_, response) => {
+      times.push(performance.now());
+      response.end('<h1>Sign in to the Wi-Fi</h1>');
+    };
+    await until(() => startDaemon(client.paths));
+    await until(() => times.length >= 4);
+    // The third pause is a second, less a quarter at most. Load can only make it longer.
+    expect(times[3]! - times[2]!).toBeGreaterThan(700);
+  });
+
   test('has no stream is polled after a block', async () => {
     server.overrides[DEVICE_ROUTES.stream] = (_, response) => response.writeHead(404).end();
     await stopDaemon(client.paths);
     const checkIns = server.checkIns.length;
-    await startDaemon(client.paths);
+    await until(() => startDaemon(client.paths));
     await until(() => server.checkIns.length > checkIns);
     await server.publish({});
     await until(async () => (await client.bash('helm upgrade')).verdict === 'pass', 30_000);

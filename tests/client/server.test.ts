@@ -1,13 +1,20 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
+import { pino } from 'pino';
+import { v7 as uuidV7 } from 'uuid';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { DEVICE_ROUTES } from '@/core/protocol/device-api';
 import { generateKey, publicPart, signProposal } from '@/core/protocol/key-change';
 import { keyFingerprint } from '@/core/protocol/signature';
 import { db } from '@/db/client';
+import { listSpooled } from '@/hook-client/queue/spool';
+import { readIfPresent } from '@/hook-client/state/files';
+import { tryLock } from '@/hook-client/state/lock';
+import { log, setLog } from '@/server/observability/log';
 import { type Client, createClient, enrolledClient, until, verdictOf } from '../support/client';
 import { type LocalServer, startLocalServer } from '../support/local-server';
 import { denyProgram, publishRules } from '../support/simulated-device';
@@ -101,6 +108,10 @@ test('planted credentials are in no file, row or log', async () => {
     },
     { tool_name: 'Bash', tool_input: { command: `helm repo add x https://dev:${password()}@charts.example.com` } },
     { tool_name: 'Bash', tool_input: { command: `helm registry login --password ${password()} r.example.com` } },
+    {
+      tool_name: 'Bash',
+      tool_input: { command: `helm pull https://charts.example.com/${plant(['Zq8kV7mXw', '2Lp9Qz4Rt'].join(''))}` },
+    },
     { tool_name: 'Bash', tool_input: { command: `T=${plant()}; helm install x --set "token=$T"` } },
     { tool_name: 'Bash', tool_input: { command: `helm apply -f - <<EOF\nnote: ${plant(word(30))}\nEOF` } },
     { tool_name: 'Bash', tool_input: { command: `echo "${plant()}` } },
@@ -127,19 +138,24 @@ test('planted credentials are in no file, row or log', async () => {
       .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name));
-  const readAll = () => files().map((file) => (existsSync(file) ? readFileSync(file, 'latin1') : ''));
+  const readAll = () => files().map((file) => readIfPresent(file) ?? '');
   const countEvents = async () => (await server.api.get('/events?limit=1000')).body.events.length;
 
   await client.cli('sync');
   const before = await countEvents();
   const seen: string[] = [];
+  const serverLog = log();
+  setLog(pino({ level: 'debug' }, { write: (line) => seen.push(line) }));
+  // While the test holds the uploader's lock, every event can be read as it waits in the queue.
+  const lock = await until(() => tryLock(join(client.paths.queue, 'lock')));
   await Promise.all(payloads.map((payload) => client.oneShot(payload)));
   for (const payload of payloads) await client.relay(payload, 'claude', 'large');
-  // Frozen, so that the events are read as they wait in the queue.
-  process.kill(client.daemonPid()!, 'SIGSTOP');
+  expect(listSpooled(client.paths).length).toBeGreaterThanOrEqual(2 * payloads.length);
   seen.push(...readAll());
-  process.kill(client.daemonPid()!, 'SIGCONT');
+  lock.release();
   await client.cli('sync');
+  setLog(serverLog);
+  expect(seen.some((text) => text.includes(DEVICE_ROUTES.events))).toBe(true);
   seen.push(...readAll());
   expect((await countEvents()) - before).toBeGreaterThanOrEqual(2 * payloads.length);
 
@@ -151,6 +167,14 @@ test('planted credentials are in no file, row or log', async () => {
   }
   expect(seen.some((text) => text.includes('helm registry login'))).toBe(true);
   expect(planted.filter((secret) => seen.some((text) => text.includes(secret)))).toEqual([]);
+});
+
+test('a damaged event is counted as dropped, on the device and in the audit trail', async () => {
+  writeFileSync(join(client.paths.queue, `${uuidV7()}.json`), '{"id":');
+  await client.cli('sync');
+  expect((await server.api.get('/events?q=kind:drop')).body.events).toMatchObject([{ dropped: 1 }]);
+  await client.cli('sync');
+  expect(await deviceOf(client.deviceId)).toMatchObject({ dropped: 1 });
 });
 
 describe('with no new enrolment, a client follows', () => {

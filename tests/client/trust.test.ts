@@ -28,8 +28,19 @@ beforeEach(() => {
   rmSync(join(client.paths.state, 'reported.json'), { force: true });
 });
 
-const tamperEvent = (text: RegExp) =>
-  until(() => server.events.find(({ kind, detail }) => kind === 'tamper' && text.test(detail.text)));
+const findTamper = (text: RegExp) =>
+  server.events.find(({ kind, detail }) => kind === 'tamper' && text.test(detail.text));
+const tamperEvent = (text: RegExp) => until(() => findTamper(text));
+
+/** Into each stream that opens, since the daemon may already have closed the one that the server still holds. */
+function pushUntilRefused(delivery: Delivery, reason: RegExp) {
+  const tried = new Set<unknown>();
+  return until(() => {
+    if ([...server.streams].some((stream) => !tried.has(stream))) server.push(delivery);
+    for (const stream of server.streams) tried.add(stream);
+    return findTamper(reason);
+  });
+}
 
 const oneShot = async (command: string) =>
   verdictOf(await client.oneShot(client.payload({ tool_name: 'Bash', tool_input: { command } })));
@@ -90,16 +101,12 @@ describe('from the server', () => {
   });
 
   test('a signed but broken policy does not replace the last good one', async () => {
-    await until(() => server.streams.size);
-    server.push(await server.sign({ bundle: { policy: 'everything goes' } }));
-    await tamperEvent(/A policy is an object/);
+    await pushUntilRefused(await server.sign({ bundle: { policy: 'everything goes' } }), /A policy is an object/);
     await expectLastGoodPolicy();
   });
 
   test('an older bundle on the stream is refused, and the stream is opened again', async () => {
-    await until(() => server.streams.size);
-    server.push(older);
-    await tamperEvent(/older than/);
+    await pushUntilRefused(older, /older than/);
     await expectLastGoodPolicy();
     await until(() => server.streams.size);
   });
@@ -125,6 +132,14 @@ describe('in the cache', () => {
       expect(readFileSync(client.paths.policy, 'utf8')).toBe(good());
     },
   );
+
+  test('a deleted record of versions is reported and written again', async () => {
+    const mark = readFileSync(client.paths.trust, 'utf8');
+    rmSync(client.paths.trust);
+    expect((await oneShot('helm upgrade')).reason).toContain('no-helm');
+    await tamperEvent(/record of the newest version/);
+    expect(readFileSync(client.paths.trust, 'utf8')).toBe(mark);
+  });
 
   test('a running daemon restores both copies from memory', async () => {
     await expectLastGoodPolicy();
