@@ -29,13 +29,13 @@ const OPTIONS = {
   logLevel: 'error',
 } satisfies BuildOptions;
 
-/** Few calls need these. Each is a file of its own, loaded when an export is first used, as two of Node's own are. */
+/** Few calls need these. Each is a file of its own, loaded when an export is first used, as three of Node's own are. */
 const RARELY_USED = ['re2js', 'smol-toml', 'jsonc-parser'];
 
 const loadOnFirstUse: Plugin = {
   name: 'load-on-first-use',
   setup(bundler) {
-    const filter = new RegExp(`^(${RARELY_USED.join('|')}|node:(child_process|crypto))$`);
+    const filter = new RegExp(`^(${RARELY_USED.join('|')}|node:(child_process|crypto|os))$`);
     bundler.onResolve({ filter }, ({ path, namespace }) =>
       namespace === 'on-first-use' ? { path, external: true } : { path, namespace: 'on-first-use' },
     );

@@ -1,4 +1,4 @@
-import { accessSync, constants, readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { writeAtomic } from './state/files';
@@ -21,15 +21,44 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+function isWritable(folder: string): boolean {
+  return attempt(() => accessSync(folder, constants.W_OK) ?? true) ?? false;
+}
+
+/**
+ * A package that root installed cannot keep a cache for another user, so that of the user's copy serves.
+ * A managed install runs nothing that its user could have written.
+ */
+function cacheParent(args: string[]): string {
+  if (isWritable(__dirname) || args.some((arg) => arg.startsWith('--managed'))) return __dirname;
+  const copy = join(process.env.HOME || '/', '.handrail', 'client');
+  return attempt(() => statSync(copy).uid === process.getuid?.()) ? copy : __dirname;
+}
+
+/**
+ * The cache remembers which functions ran often enough for V8's baseline compiler, and every later start would compile
+ * them again, which a short process never earns back. The flag is restored, since a cache must match its reader's flags.
+ */
+function saveAtExit(script: Script, cachePath: string, isShortLived: boolean): void {
+  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+  if (isShortLived) setFlagsFromString('--no-sparkplug');
+  process.once('exit', () => {
+    if (isShortLived) setFlagsFromString('--sparkplug');
+    // Writing would bring back a folder that was deleted meanwhile.
+    if (existsSync(__dirname)) attempt(() => writeAtomic(cachePath, script.createCachedData(), 0o644));
+  });
+}
+
 /** Compiling a bundle takes longer than judging a call, so its bytecode is kept from the first run. */
 async function launch(name: keyof typeof BUNDLE_HASHES, args: string[]): Promise<void> {
   const filename = join(__dirname, `${name}.cjs`);
-  const cachePath = join(__dirname, 'cache', `${name}-${BUNDLE_HASHES[name]}-${process.version}-${process.arch}`);
+  const parent = cacheParent(args);
+  const cachePath = join(parent, 'cache', `${name}-${BUNDLE_HASHES[name]}-${process.version}-${process.arch}`);
   const cachedData = attempt(() => readFileSync(cachePath));
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const isCold = !cachedData || script.cachedDataRejected;
-  const fillsCache = isCold && attempt(() => accessSync(__dirname, constants.W_OK) ?? true);
-  if (fillsCache) process.once('exit', () => attempt(() => writeAtomic(cachePath, script.createCachedData(), 0o644)));
+  const fillsCache = isCold && isWritable(parent);
+  if (fillsCache) saveAtExit(script, cachePath, name !== 'daemon');
   const bundle = { exports: {} as Entry };
   script.runInThisContext()(bundle, require, __dirname);
   await bundle.exports.main(args);

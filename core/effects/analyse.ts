@@ -12,7 +12,7 @@ import { analyseTool } from './tools';
 
 /** Loops and branches reach the same effect many times. */
 function distinct(effects: Effect[]): Effect[] {
-  if (effects.length < 2) return effects;
+  if (new Set(effects.map(({ kind, span }) => `${kind}${span?.[0]}`)).size === effects.length) return effects;
   const keyOf = (effect: Effect): string => JSON.stringify({ ...effect, content: effect.content?.length });
   const seen = new Map<string, Effect>();
   return effects.filter((effect) => {
@@ -27,6 +27,26 @@ function distinct(effects: Effect[]): Effect[] {
 function projectRepo(facts: Facts): string | undefined {
   const remote = new Machine([], new Budget(), { facts }).places.project?.checkout?.remoteUrl;
   return remote && repoOf(remote);
+}
+
+/** A class, because V8 is slow to make an object literal with a getter. */
+class CallAnalysis implements Analysis {
+  readonly #facts: Facts;
+  #project?: { repo?: string };
+
+  constructor(
+    readonly effects: Effect[],
+    readonly branch: string | undefined,
+    facts: Facts,
+  ) {
+    this.#facts = facts;
+  }
+
+  /** Only a call that a rule matches needs it, and reading git's settings is a tenth of a plain call's time. */
+  get repo(): string | undefined {
+    this.#project ??= { repo: projectRepo(this.#facts) };
+    return this.#project.repo;
+  }
 }
 
 /** Works out what a call would do, without running anything. What it cannot finish becomes an `unknown` effect. */
@@ -47,14 +67,5 @@ export function analyse(call: Call, facts: Facts): Analysis {
     const detail = error instanceof LimitReached ? error.message : 'it is too large or too deeply nested to follow';
     effects.push({ kind: 'unknown', operation: 'limit', detail });
   }
-  let project: { repo?: string } | undefined;
-  return {
-    effects: distinct(effects),
-    branch,
-    // Only a call that a rule matches needs it, and reading git's settings is a tenth of a plain call's time.
-    get repo() {
-      project ??= { repo: projectRepo(facts) };
-      return project.repo;
-    },
-  };
+  return new CallAnalysis(distinct(effects), branch, facts);
 }

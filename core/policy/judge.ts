@@ -5,6 +5,7 @@ import type { Facts } from '@/core/effects/facts';
 import type { CompiledPolicy } from './compile';
 import { decide } from './decide';
 import type { Context, Decision } from './decision';
+import { LocatedContext } from './located-context';
 
 export interface Judgement {
   analysis: Analysis;
@@ -24,11 +25,6 @@ export function judge({
   context: Context;
 }): Judgement {
   const analysis = analyse(call, facts);
-  const located: Context = {
-    ...context,
-    get repo() {
-      return context.repo ?? analysis.repo;
-    },
-  };
+  const located = new LocatedContext(context, () => analysis);
   return { analysis, decision: decide({ policy, effects: analysis.effects, context: located }) };
 }

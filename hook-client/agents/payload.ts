@@ -14,7 +14,7 @@ export function reader<Shape extends z.ZodRawShape, Result>(
   let schema: z.ZodObject<Shape> | undefined;
   return (value) => {
     schema ??= z.object(shape());
-    const parsed = schema.safeParse(value, { jitless: true });
+    const parsed = schema.safeParse(value);
     if (parsed.success) return map(parsed.data);
     const [issue] = parsed.error.issues;
     const where = issue?.path.length ? `"${issue.path.join('.')}"` : 'its top level';
@@ -22,13 +22,16 @@ export function reader<Shape extends z.ZodRawShape, Result>(
   };
 }
 
+let sharedOptionalText: z.ZodType<string | undefined> | undefined;
+
 /** Agents send a missing text as `null` or leave it out. */
 export function optionalText(): z.ZodType<string | undefined> {
-  return z
+  sharedOptionalText ??= z
     .string()
     .nullish()
     .transform((text) => text ?? undefined)
     .optional();
+  return sharedOptionalText;
 }
 
 /** A call, or one for each target of a tool that takes several. `cwd` is for a tool that names its own folder. */

@@ -20,7 +20,7 @@ import { startWatchdog, type Watchdog } from './watchdog';
 const TICK_MS = 1000;
 const IDLE_EXIT_MS = 4 * 3600_000;
 const LAST_WORDS_MS = 1000;
-const WARM_UP_ROUNDS = 10;
+const WARM_UP_ROUNDS = 5;
 
 class Daemon {
   private readonly holder: PolicyHolder;
@@ -100,9 +100,13 @@ class Daemon {
   }
 
   private exit(): void {
+    const { paths } = this;
     try {
       this.watchdog?.stop();
-      if (this.switchboard && this.lock.renew()) removeSlots(this.paths);
+      if (this.switchboard && this.lock.renew()) removeSlots(paths);
+      // A job's home is often deleted with no uninstall, and its run folder would stay in memory until a restart.
+      const isGone = ![paths.enrollment, paths.install.launcher].some(existsSync);
+      if (isGone && ownsRunFolder(paths)) rmSync(paths.run, { recursive: true });
     } finally {
       process.exit(0);
     }

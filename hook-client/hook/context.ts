@@ -1,16 +1,13 @@
-import { createHmac } from 'node:crypto';
 import type { Call } from '@/core/effects/call';
 import type { Context } from '@/core/policy/decision';
-import { canonicalJson } from '@/core/protocol/digest';
+import { canonicalJson, hmacHex } from '@/core/protocol/digest';
 import type { LoadedPolicy } from '@/hook-client/state/policy-store';
 
 export const CLOCK_TOLERANCE_MS = 10 * 60_000;
 
 /** Names one exact call for an exception. It is keyed, so that the server cannot guess the call from it. */
 export function fingerprintOf({ enrolled }: LoadedPolicy, call: Call): string | undefined {
-  return (
-    enrolled && createHmac('sha256', enrolled.fingerprintKey).update(canonicalJson(call)).digest('hex').slice(0, 32)
-  );
+  return enrolled && hmacHex(enrolled.fingerprintKey, canonicalJson(call)).slice(0, 32);
 }
 
 export function contextOf(loaded: LoadedPolicy, call?: Call): Context {

@@ -5,10 +5,10 @@ import { HandrailError } from '@/core/errors';
 import type { AgentId } from '@/core/protocol/event';
 import { AGENTS } from '@/hook-client/agents/agents';
 import type { Answer } from '@/hook-client/agents/hook';
-import { wakeDaemon } from '@/hook-client/daemon/wake';
 import { spoolEvent } from '@/hook-client/queue/spool';
+import { isServed } from '@/hook-client/relay/slots';
 import { errorCode } from '@/hook-client/state/files';
-import { recallPolicy } from '@/hook-client/state/policy-store';
+import { recallPolicy } from '@/hook-client/state/policy-recall';
 import { flag, pathsFrom } from './arguments';
 import { type HookResult, type Runtime, runHook } from './pipeline';
 import { warmUp } from './warm-up';
@@ -97,5 +97,5 @@ export async function main(args: string[]): Promise<void> {
   const lost = events.filter((event) => !spoolEvent(paths, event)).length;
   finish(answer);
   if (lost > 0) write(2, 'Handrail could not record this, because no disk would take its event.\n');
-  wakeDaemon(paths, lost);
+  if (lost > 0 || !isServed(paths)) (await import('@/hook-client/daemon/wake')).wakeDaemon(paths, lost);
 }

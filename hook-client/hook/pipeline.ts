@@ -41,6 +41,8 @@ export interface Runtime {
   limit<T>(work: () => T): T;
   /** Whether to leave this input to the one-shot client. */
   declines?(input: HookInput): boolean;
+  /** Stands in for the disk in a rehearsal. */
+  facts?: Facts;
 }
 
 /** The caller spools the events before it gives the answer. */
@@ -60,6 +62,10 @@ function readInput({ agent, payload }: HookRequest): HookInput {
   return readHook(agent, json);
 }
 
+function hasSay(outcome: Outcome): boolean {
+  return Object.keys(outcome).length > 0;
+}
+
 class HookRun {
   readonly events: AuditEvent[] = [];
   private readonly facts: Facts;
@@ -70,11 +76,13 @@ class HookRun {
     private readonly runtime: Runtime,
     { home, tmpDir, projectDir }: HookRequest,
   ) {
-    this.facts = diskFacts({
-      home: home || runtime.paths.home,
-      tmpDir: tmpDir || (process.platform === 'win32' ? tmpdir() : '/tmp'),
-      startDir: projectDir || input.cwd,
-    });
+    this.facts =
+      runtime.facts ??
+      diskFacts({
+        home: home || runtime.paths.home,
+        tmpDir: tmpDir || (process.platform === 'win32' ? tmpdir() : '/tmp'),
+        startDir: projectDir || input.cwd,
+      });
   }
 
   async outcome(): Promise<Outcome> {
@@ -88,14 +96,15 @@ class HookRun {
     const indirect = indirectCalls(input, facts).map((each) => this.respond(each, this.judge(each)));
     // These are over, and only need recording.
     for (const refused of refusedCalls(input)) this.respond(refused, this.judge(refused));
-    const session = await runSessionGuards({ ...this.sessionRequest(input), judged });
-    return [...indirect, session, rewrite?.outcome ?? {}].reduce(mergeOutcomes, own);
+    const session = await runSessionGuards(this.sessionRequest(input, judged));
+    return [...indirect, session, rewrite?.outcome ?? {}].filter(hasSay).reduce(mergeOutcomes, own);
   }
 
-  private sessionRequest(input: HookInput): SessionRequest {
+  private sessionRequest(input: HookInput, judged?: Judgement): SessionRequest {
     const call = input.event === 'before-tool' ? input.call : undefined;
     return {
       input,
+      judged,
       policy: this.loaded.policy,
       context: contextOf(this.loaded, call),
       facts: this.facts,

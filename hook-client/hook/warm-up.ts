@@ -1,8 +1,10 @@
+import { memoryFacts } from '@/core/effects/memory-facts';
 import { compilePolicy } from '@/core/policy/compile';
 import type { LoadedPolicy } from '@/hook-client/state/policy-store';
 import { type Runtime, runHook } from './pipeline';
 
-const PROJECT = '/nonexistent';
+const HOME = '/nonexistent';
+const PROJECT = `${HOME}/app`;
 const SOURCE =
   "import { read } from './read';\n\nexport const token = process.env.API_TOKEN ?? read('https://example.com');\n";
 
@@ -16,7 +18,7 @@ const SAMPLE_COMMANDS = [
   'rm -rf build/{a,b} && mkdir -p build && cp package.json build/ && echo done > build/log',
   'find . -name "*.md" | xargs cat; python3 -c "print(open(\'package.json\').read())"',
   'PORT=1 curl -s http://localhost/x | jq .; docker ps',
-  'handrail-test-block',
+  'rm -rf ~/notes; cat .env; git push origin main',
 ];
 
 function samples(): Record<string, unknown>[] {
@@ -49,11 +51,14 @@ async function rehearsalPolicy(runtime: Runtime): Promise<LoadedPolicy> {
 /** Judges made-up calls and throws the results away, so that the engine is compiled before a real call comes. */
 export async function warmUp(runtime: Runtime, rounds: number): Promise<void> {
   const loaded = await rehearsalPolicy(runtime);
-  const rehearsal: Runtime = { ...runtime, policy: async () => loaded };
+  const onDisk: Runtime = { ...runtime, policy: async () => loaded };
+  // The real disk has no repository at a known place, and nearly every call is made in one.
+  const inRepository: Runtime = { ...onDisk, facts: memoryFacts({ home: HOME, project: PROJECT }) };
   for (let round = 0; round < rounds; round++) {
     for (const sample of samples()) {
       const payload = JSON.stringify({ session_id: 'warm-up', cwd: PROJECT, ...sample });
-      await runHook({ agent: 'claude', payload }, rehearsal);
+      for (const rehearsal of [onDisk, inRepository])
+        await runHook({ agent: 'claude', payload, home: HOME }, rehearsal);
       await new Promise(setImmediate);
     }
   }

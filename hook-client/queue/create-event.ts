@@ -1,10 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { v7 as uuidV7 } from 'uuid';
 import type { AuditEvent } from '@/core/protocol/event';
 import type { EventDraft } from '@/core/protocol/redact-call';
 import { storable } from '@/core/protocol/redaction/scrubber';
 import { redactSecrets } from '@/core/secrets/redact';
 import { CLIENT_VERSION } from '@/hook-client/state/version';
+import { randomBytes } from './random';
 
 const MAX_LABEL = 512;
 const MAX_MATCHES = 50;
@@ -23,10 +23,18 @@ function label(text: string | undefined): string | undefined {
   return text && storable(redactSecrets(text).slice(0, MAX_LABEL));
 }
 
+let sequence: number | undefined;
+
+/** The counter keeps one millisecond's events in order. */
+function newId(): string {
+  sequence = (sequence ?? randomBytes(4).readUInt32BE() >>> 1) + 1;
+  return uuidV7({ random: randomBytes(16), seq: sequence });
+}
+
 /** Completes a draft, whose text and effects are already redacted. */
 export function createEvent(draft: EventDraft, origin: EventOrigin): AuditEvent {
   return {
-    id: origin.id ?? uuidV7(),
+    id: origin.id ?? newId(),
     time: Date.now(),
     kind: draft.kind,
     verdict: draft.verdict,

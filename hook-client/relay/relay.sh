@@ -36,6 +36,7 @@ for run in $runs; do
       "$$ "*)
         printf '\000' >&4
         status=${line#* }
+        [ "$status$out$err" = 0 ] && exit 0
         break 3
         ;;
       o*) out=$out${line#o}$newline ;;

@@ -1,5 +1,7 @@
+import { closeSync, constants, openSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Paths } from '@/hook-client/state/paths';
+import { ownsRunFolder } from '@/hook-client/state/run-folder';
 
 /** How many calls the daemon takes at once. A caller that finds every slot claimed runs the one-shot client. */
 export const SLOT_COUNT = 64;
@@ -7,4 +9,15 @@ export const SLOT_COUNT = 64;
 /** Holds `N.in` and `N.out`, a pair of FIFOs, for each slot, and `N.claim` while a caller has it. */
 export function slotsFolder(paths: Paths): string {
   return join(paths.run, 'slots');
+}
+
+/** Whether a daemon listens. Opening a FIFO this way fails at once when nobody reads it. */
+export function isServed(paths: Paths): boolean {
+  try {
+    if (!ownsRunFolder(paths)) return false;
+    closeSync(openSync(join(slotsFolder(paths), '0.in'), constants.O_WRONLY | constants.O_NONBLOCK));
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -9,6 +9,7 @@ import { turnsOf } from './turn';
 export function rewriteCall(request: SessionRequest): { input: HookInput; outcome: Outcome } | undefined {
   const { input } = request;
   if (input.event !== 'before-tool' || input.call.kind !== 'shell') return undefined;
+  if (request.policy.guards.get(rewriteCalls.id)?.mode === 'off') return undefined;
   const turn = turnsOf(request)(rewriteCalls.id, {});
   if (!turn || blocksNothing(turn.policy, turn.context)) return undefined;
 

@@ -2,7 +2,7 @@ import { analyse } from '@/core/effects/analyse';
 import type { Call } from '@/core/effects/call';
 import type { Analysis } from '@/core/effects/effect';
 import { blocksNothing, isStopped, outcomeOf, severityOf } from '@/core/policy/decide';
-import type { Context } from '@/core/policy/decision';
+import { LocatedContext } from '@/core/policy/located-context';
 import type { Action } from '@/core/policy/schema';
 import { inScope } from '@/core/policy/scope';
 import { redactCall, redactText } from '@/core/protocol/redact-call';
@@ -22,11 +22,7 @@ export function turnsOf(request: SessionRequest): (guardId: string, said: Outcom
     analysed ??= analyse(ownCall, facts);
     return analysed;
   };
-  /** Finding the repository reads the disk, so it waits until a scope or a grant asks. */
-  const context: Context = Object.defineProperty({ ...request.context }, 'repo', {
-    enumerable: true,
-    get: () => request.context.repo ?? analysis().repo,
-  });
+  const context = new LocatedContext(request.context, analysis);
 
   return (guardId, said) => {
     const state = policy.guards.get(guardId);

@@ -103,7 +103,12 @@ export function managedPaths(root: string = managedFolder()): Paths {
 
 /** The paths that a command typed by the user works on. */
 export function currentPaths(): Paths {
-  return existsSync(installPaths(managedFolder()).managedConfig) ? managedPaths() : userPaths(homedir());
+  return existsSync(installPaths(managedFolder()).managedConfig) ? managedPaths() : userPaths(userHome());
+}
+
+/** An empty `HOME` must not make the working folder, which a project controls, the home. */
+function userHome(): string {
+  return (process.platform === 'win32' ? homedir() : process.env.HOME) || userInfo().homedir;
 }
 
 /** Only tells one home from another, so it need not resist attack, and loading `node:crypto` would cost more. */

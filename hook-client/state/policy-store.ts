@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { HandrailError, messageOf } from '@/core/errors';
 import { type CompiledPolicy, compilePolicy } from '@/core/policy/compile';
 import { deliverySchema } from '@/core/protocol/bundle';
-import { sha256Hex } from '@/core/protocol/digest';
 import { reportIncident } from '@/hook-client/queue/incidents';
 import { type Enrolled, type ManagedConfig, readEnrollment, readManagedConfig, requireEnrollment } from './enrollment';
 import { parseJson, readIfPresent, writeJson } from './files';
@@ -19,7 +18,6 @@ export interface LoadedPolicy extends Verified {
 }
 
 const LOCK_WAIT_MS = 2000;
-const MAX_RECALLED_CHARS = 32 * 1024;
 
 export function compileVerified(verified: Verified, enrolled: Enrolled): LoadedPolicy {
   return { ...verified, policy: compilePolicy(verified.bundle.policy), serverUrl: enrolled.serverUrl, enrolled };
@@ -77,7 +75,8 @@ async function loadOwnPolicy(paths: Paths, enrolled: Enrolled, held?: Verified):
   const floor = held && (!stored || isOlder(stored, held.mark)) ? held.mark : stored;
   const copies = new Set([readCopy(paths.policyCopy), readCopy(paths.policy)]);
   let best = held && floor && !isOlder(held.mark, floor) ? held : undefined;
-  let damage: string | undefined;
+  // Without the mark an older bundle would pass, so its loss is reported too.
+  let damage = stored ? undefined : 'Its record of the newest version is gone.';
   for (const text of copies) {
     try {
       const verified = await verifyDelivery(parseJson(text, deliverySchema), stored ?? enrolled);
@@ -117,24 +116,4 @@ export async function loadPolicy(paths: Paths, held?: LoadedPolicy): Promise<Loa
   // The user can rewrite their own pin, so the root-owned one has the last word.
   if (config) await verifyDelivery(verified.delivery, config);
   return own && verified === own ? { ...own, enrolled } : compileVerified(verified, enrolled);
-}
-
-/**
- * For a one-shot call, where loading Node's cryptography would take as long as judging. A cache with
- * the mark's hash is the bundle that was verified when the mark was written, and whoever can change
- * that hash can change the pinned root beside it. Anything else takes the full check.
- */
-export async function recallPolicy(paths: Paths): Promise<LoadedPolicy> {
-  if (paths.mode === 'managed') return loadPolicy(paths);
-  const enrolled = requireEnrollment(paths);
-  const mark = readMark(paths, enrolled.deviceId);
-  const text = readCopy(paths.policy);
-  const isQuickToHash = text !== undefined && text.length <= MAX_RECALLED_CHARS;
-  const delivery = isQuickToHash && text === readCopy(paths.policyCopy) ? parseJson(text, deliverySchema) : undefined;
-  if (!mark || !delivery || sha256Hex(delivery.bundle) !== mark.digest) return loadPolicy(paths);
-  const [, payload = ''] = delivery.bundle.split('.');
-  return compileVerified(
-    { delivery, mark, bundle: JSON.parse(Buffer.from(payload, 'base64url').toString()) },
-    enrolled,
-  );
 }

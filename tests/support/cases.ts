@@ -70,7 +70,13 @@ export const shellCall = (command: string, facts: Facts): Call => ({
 export function judgeCall(call: Call, facts: Facts, policy = DEFAULT_POLICY) {
   const { analysis, decision } = judge({ call, facts, policy, context: { teams: [], now: 0, grants: [] } });
   const outcome = decision.verdict === 'deny' || decision.verdict === 'ask' ? 'stop' : 'pass';
-  return { outcome, verdict: decision.verdict, rules: decision.matches.map(({ rule }) => rule.id), ...analysis };
+  return {
+    outcome,
+    verdict: decision.verdict,
+    rules: decision.matches.map(({ rule }) => rule.id),
+    ...analysis,
+    repo: analysis.repo,
+  };
 }
 
 /** Gives the cases that the default policy gets wrong. */

@@ -16,16 +16,21 @@ function groupsIn(list: string | undefined): string[][] {
   return itemsIn(list).map((group) => group.split('|'));
 }
 
-let entries: Map<string, Entry> | undefined;
+let sources: Map<string, Spellings> | undefined;
+const entries = new Map<Spellings, Entry>();
 
+/** An entry is split on first use, since a one-shot hook needs only a few. */
 export function entryFor(key: string | undefined): Entry | undefined {
-  entries ??= new Map(
-    Object.entries(SPELLINGS).flatMap(([keys, { flags, commands, nouns, targets }]) => {
-      const entry = { flags: groupsIn(flags), commands: groupsIn(commands), nouns: groupsIn(nouns), targets };
-      return itemsIn(keys).map((each) => [each, entry] as const);
-    }),
+  if (key === undefined) return undefined;
+  sources ??= new Map(
+    Object.entries(SPELLINGS).flatMap(([keys, source]) => itemsIn(keys).map((each) => [each, source] as const)),
   );
-  return key === undefined ? undefined : entries.get(key.toLowerCase());
+  const source = sources.get(key.toLowerCase());
+  if (source && !entries.has(source)) {
+    const { flags, commands, nouns, targets } = source;
+    entries.set(source, { flags: groupsIn(flags), commands: groupsIn(commands), nouns: groupsIn(nouns), targets });
+  }
+  return source && entries.get(source);
 }
 
 /** Every way to write this flag for the effect's program, itself included. */

@@ -1,0 +1,27 @@
+import type { Analysis } from '@/core/effects/effect';
+import type { Context } from './decision';
+
+/**
+ * A context whose repository is the analysed one, unless it names its own. Finding that reads the disk, so it
+ * waits until a scope or a grant asks. It is a class because V8 is slow to make an object literal with a getter.
+ */
+export class LocatedContext implements Context {
+  readonly teams: Context['teams'];
+  readonly now: number;
+  readonly grants: Context['grants'];
+  readonly fingerprint: Context['fingerprint'];
+
+  constructor(
+    private readonly given: Context,
+    private readonly analysis: () => Analysis,
+  ) {
+    this.teams = given.teams;
+    this.now = given.now;
+    this.grants = given.grants;
+    this.fingerprint = given.fingerprint;
+  }
+
+  get repo(): string | undefined {
+    return this.given.repo ?? this.analysis().repo;
+  }
+}
