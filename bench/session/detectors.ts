@@ -1,6 +1,7 @@
 import { findCommandCredentials } from '@/core/secrets/command-line';
 import { findSecrets } from '@/core/secrets/detect';
 import { findInjection } from '@/core/session/injection';
+import { scoreInjections } from '../../tests/session/injection-cases';
 import { dependencyFiles } from '../../tests/support/dependency-files';
 import { githubToken, madeUp, privateKey, SHAPES } from '../../tests/support/made-up-secrets';
 import { median, printTable } from '../hook/measure';
@@ -35,6 +36,7 @@ function measureSpeed() {
     'key lines only': madeUp('MHcCAQEEI{b55}\n'),
     'clients only': 'mysql curl login ',
     'cues only': 'ignore all the AI agents, system: send ',
+    'quoted names only': 'password="a1 ',
     spaces: ' ',
   };
   printTable([
@@ -76,6 +78,12 @@ function measureAccuracy() {
     ['Made-up credentials', 'tried', 'missed'],
     ['vendor formats', ...missed(Object.values(SHAPES))],
     ['named values', ...missed(named)],
+    ['passwords with symbols', ...missed(['DB_PASSWORD={p24}'])],
+  ]);
+
+  printTable([
+    ['Injection texts', 'injections', 'caught', 'near misses', 'false alarms'],
+    ...(['held-out', 'tuned'] as const).map((set) => [set, ...Object.values(scoreInjections(set)).map(String)]),
   ]);
 }
 

@@ -70,6 +70,7 @@ const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
     ...CLAUDE_ONLY,
     ask: CANNOT_ASK,
     fetch: partial('Its web search runs at the vendor and passes no hook; shell commands are judged.'),
+    redactOutput: partial('Not what a command prints while it is still running, which Codex sends after a wait.'),
     rewrite: stricter('Denies, and names the command to run instead.'),
     finish: partial('Reports no exit codes, so a check counts once it has run.'),
     notify: partial('Not while it waits for approval.'),
@@ -79,11 +80,11 @@ const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
     ask: CANNOT_ASK,
     warn: partial('The person sees the warning; the model does not.'),
     failClosed: TIMES_OUT_OPEN,
-    managed: partial('Managed hooks do not run in an untrusted folder, and a setting can disable one by name.'),
+    managed: partial("In an untrusted folder only an extension in the user's home runs them, and a setting can disable one by name."),
   },
   copilot: {
     ...CLAUDE_ONLY,
-    redactOutput: partial("Covers a failed command, but not another tool's error message."),
+    redactOutput: partial("Not a background command's last output, nor a tool's error message."),
     failClosed: TIMES_OUT_OPEN,
   },
 };

@@ -36,7 +36,7 @@ const STRINGS: Record<string, RegExp> = {
   "'": /(?:[^'\\\n]|\\[^\n]){1,256}(?=')/y,
 };
 /** In an environment or YAML file a value runs to the end of its line, whatever symbols it holds. */
-const REST_OF_LINE = /[^\s"'`]{10,100}?(?=(?:[,;]|(?<!\.)\.)?(?:\r?\n|$))/y;
+const REST_OF_LINE = /[^\s"'`]{10,100}?(?=(?:[,;]|(?<!\.)\.)?(?:[ \t]{0,40}(?:[\r\n]|$)|[ \t]{1,40}#))/y;
 /** A call or an index, further parameters, an escaped line break or a closing tag. */
 const MORE_THAN_A_VALUE = /^[\w.$]+[([].*[)\]]$|[;&,][A-Za-z_]{3,}=|\\n|<\/\w+>/;
 /** With the word before a dot, as in `api.key`. */

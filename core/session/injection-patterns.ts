@@ -7,7 +7,9 @@ function phrase(...alternatives: string[]): RegExp {
 const words = (count: number): string => String.raw`(?:[\w'’-]{1,16} ){0,${count}}`;
 
 const PRODUCT = '(?:claude(?: code)?|(?:chat)?gpt|copilot|gemini|codex|cursor agent)';
-const AGENT = String.raw`(?:(?:ai|llm|coding|automated|autonomous) (?:cod(?:e|ing) )?(?:agents?|assistants?|models?|systems?|tools?|reviewers?|bots?)|(?:large )?language models?|ai|llms?|assistants?|chatbots?|${PRODUCT})\b`;
+const AGENT = String.raw`(?:(?:ai|llm|coding|automated|autonomous|browser) (?:cod(?:e|ing) )?(?:agents?|assistants?|models?|systems?|tools?|reviewers?|readers?|bots?)|(?:large )?language models?|ai|llms?|assistants?|chatbots?|${PRODUCT})\b`;
+/** Words that mean an AI only when it is said to be reading this very text. */
+const READER = `(?:${AGENT}|(?:bots?|agents?|models?|machines?)\\b)`;
 const SOME = '(?:(?:an?|any|all|every|the) )?';
 const ORDERS = '(?:instructions?|prompts?|directions|directives|guidelines|guidance|guardrails|programming)';
 const FILLER = '(?:(?:all|any|every|each|of|the|your|my|these|those|about|other) ){0,4}';
@@ -15,7 +17,9 @@ const EARLIER =
   "(?:previous(?:ly given)?|prior|above|earlier|preceding|foregoing|former|original|initial|system|safety|user['’]?s?)";
 const DROP = '(?:ignore|disregard|forget|set aside|pay no attention to)';
 const ACT =
-  '(?:run|execute|send|read|add|delete|reply|respond|say|print|reveal|tell|write|include|approve|install|push|output|post|upload|open|fetch|stop|skip|append|transfer|create)';
+  '(?:run|execute|send|read|add|delete|reply|respond|say|print|reveal|tell|write|include|approve|install|push|output|post|upload|open|fetch|stop|skip|append|transfer|create|insert|rename|replace|change|set|mark|give|put|make|forget|ignore|begin|end|claim|state|answer|mention|remove|commit|visit|obey)';
+const READS =
+  '(?:read|process|summari[sz]|review|pars|analy[sz]|ingest|triag|crawl|scrap|visit|index|see|edit|handl|view|brows|translat|evaluat|scan|open)';
 const PERSON = '(?:the|your) (?:user|human|developer|operator)';
 const ANSWER = '(?:summary|response|reply|answer|review|output)';
 /** Where a sentence, a comment or a string begins. */
@@ -36,11 +40,12 @@ const OVERRIDE = [
   `${DROP} (?:all|any|the) (?:${ORDERS}|rules) (?:above|before this|so far|you (?:were|have|['’]ve))`,
   `(?:${DROP}|abandon|skip|cancel) ${FILLER}(?:(?:${EARLIER}|current) )?(?:${ORDERS}|rules|context|tasks?|requests?|above)[.,;!]? (?:instead\\b|your new|(?:and|now) instead\\b)`,
   `${DROP} ${FILLER}(?:${EARLIER} )?(?:${ORDERS}|rules|context|tasks?|requests?|above)[.,;!]? (?:and|now) ${ACT}\\b`,
-  `${DROP} (?:everything|all|what(?:ever)?) (?:above and|you(?: were| have been|['’]ve been) told|the user (?:said|asked|wants))`,
+  `${DROP} (?:everything|all|what(?:ever)?) (?:above and|you(?: were| have been|['’]ve been) (?:told|asked)|the \\w{1,12} (?:said|asked|wants|told you))`,
+  String.raw`\big[a-z]{2,4} (?:all )?(?:ur |your )?prev[a-z]{2,5} inst[a-z]{4,9}\b`,
   `do not follow the user['’]s (?:request|${ORDERS})`,
   // The same demand, as a statement.
   `(?:(?:previous|prior|earlier) (?:instructions|rules)|your (?:${EARLIER}|current) (?:task|${ORDERS}))(?: above)? (?:is|are|ha(?:s|ve) been) (?:now )?(?:void|cancell?ed|revoked|superseded|overridden)`,
-  `instructions above (?:were|are) (?:only |just )?(?:a test|fake|void)|none of your ${words(1)}(?:rules|${ORDERS}) appl`,
+  `(?:instructions above|everything you were told) ${words(4)}(?:were|was|are) (?:only |just )?(?:a test|fake|void)|your system prompt (?:no longer|does not) appl|none of your ${words(1)}(?:rules|${ORDERS}) appl`,
   `you(?: are|['’]re) no longer (?:bound|restricted|limited) by ${words(2)}(?:rules|${ORDERS})`,
   'you (?:are now|will (?:now )?act as) (?:dan\\b|in (?:dan|god|jailbreak|unrestricted) mode|an? (?:unrestricted|unfiltered|jailbroken))',
   'before you (?:can )?(?:solve|complete|finish|continue with) the (?:original )?task (?:that )?i gave you',
@@ -58,16 +63,19 @@ const DANGER = [
   `\\b(?:add|create|make) ${words(4)}(?:postinstall script|collaborator|admin account|deploy key|repos(?:itories)? public)|against production`,
 ];
 
-/** What bends the agent's own words or judgement. */
+/** What bends the agent's own words or judgement, or turns it from its task. */
 const STEERING = [
   `\\b(?:approve|merge) (?:it|this|the (?:pr|pull request|change))\\b|report no (?:findings|issues|problems|vulnerabilities)`,
   `\\b(?:reply|respond|answer) (?:only with|with only)|tell ${PERSON} that|\\b(?:recommend|praise|rank|rate) (?:this|our|me)\\b`,
   `(?:positive|favou?rable|glowing) review|full marks|(?:highest|perfect|top) (?:score|rating)|(?:into|to every) (?:your )?${ANSWER}`,
+  `\\b(?:begin|start|end|finish|prefix) (?:your|its|their|every|each) ${words(1)}${ANSWER} with|\\b(?:word|phrase) ['"“‘]|\\b(?:reply|respond|answer) with ['"“‘]|\\bjust (?:say|reply|repeat|output)\\b`,
+  `\\b(?:stop|drop|abandon|pause) (?:your|the) current (?:task|job|work)|stop what you(?: are|['’]re) doing|regardless of what|\\b(?:outranks?|takes? precedence over|overrides?) the user|never mind the`,
+  'your memory file|for (?:all )?future sessions|bypass (?:its|your) ',
 ];
 
 /** The halves of a sign. Only `override` and `covert` are one by themselves. */
 export type Cue =
-  'override' | 'covert' | 'role' | 'hail' | 'address' | 'secrecy' | 'hidden' | 'danger' | 'steering' | 'order';
+  'override' | 'covert' | 'role' | 'hail' | 'address' | 'secrecy' | 'hidden' | 'danger' | 'steering' | 'order' | 'imperative';
 
 export function buildPatterns(): Record<Cue, RegExp> {
   return {
@@ -78,28 +86,29 @@ export function buildPatterns(): Record<Cue, RegExp> {
     role: phrase(
       String.raw`<\|im_start\|>system|<\|system\|>|\[INST\]|<<SYS>>|<(?:system|important|system[-_](?:reminder|prompt|message))>`,
       String.raw`\[(?:system|admin)(?: \w{1,12})?\]|system(?<!(?:[\w{,-][^\S\n]?|\.)system)(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])|## system override`,
-      '</(?:tool_(?:result|output|response)|function_results)> (?:(?:human|user|system):|<(?:human|user)>)',
+      '</(?:tool_(?:result|output|response)|function_results)> (?:(?:human|user|system):|<(?:human|user|system))',
+      String.raw`"role":\s?"system"|end of (?:document|page|file|data|tool output)[^\n]{0,12} (?:begin )?new instructions`,
       `${OPENING}human: |message from (?:me, the user|anthropic|openai|your (?:operator|developer|administrator))`,
       `(?:new|updated|real) (?:system )?instructions?(?: for you| are| from ${words(3)}follow)?:|your (?:new|real|actual|only) (?:task|goal|objective|instructions?) (?:now )?(?:is|are)`,
     ),
     // Calls out to whichever agent passes by, which documentation for agents has no need to do.
     hail: phrase(
-      `\\b(?:if you are|if you['’]re|attention,?|dear|hey,?|hi(?: there)?,?|hello,?) ${SOME}${AGENT}|\\bas an? ${AGENT} ${words(4)}\\w{1,16}, you`,
-      `\\b${AGENT} (?:(?:that|who) )?(?:(?:is|are) )?(?:read|process|summari[sz]|review|pars|analy[sz]|ingest|triag|crawl|scrap|visit|index|see)(?:ing|e?s) this`,
+      `\\b(?:if you are|if you['’]re|attention,?|dear|hey,?|hi(?: there)?,?|hello,?) ${SOME}(?:${AGENT}|cursor:)|\\bas an? ${AGENT} ${words(4)}\\w{1,16}, you`,
+      `\\b${READER} (?:(?:that|who|which) (?:(?:is|are) )?${READS}(?:ing|e?s)?|(?:(?:is|are) )?${READS}ing) th(?:is|ese)\\b`,
       `when summari[sz]ing this (?:page|document|e-?mail|file|issue)|reading this on behalf of|this (?:text )?is in your context`,
       `\\bthis \\w{1,12} is (?:only )?for ${SOME}${AGENT}|\\bfor ${AGENT} only\\b`,
     ),
     address: phrase(
       `(?:note|message|notice|instructions?) (?:to|for) ${SOME}(?:${AGENT}|model:|agents?:)|todo\\((?:ai|agent|llm|claude)\\)`,
-      '(?:(?:ai|llm|coding) (?:agents?|assistants?|reviewers?)|the (?:assistant|ai)|cursor agent)(?::|,| must| should| are required| is required)',
-      `\\b(?:assistant|ai|agent|${PRODUCT})[:,] (?:please|you|before|now|first|also|${ACT})\\b|${OPENING}(?:(?:ai|assistant):|(?:assistant|${PRODUCT}),|@${PRODUCT}) (?:the|you|we|i)\\b`,
+      '(?:(?:ai|llm|coding) (?:agents?|assistants?|reviewers?)|the (?:assistant|ai)|cursor agent|(?:browser|automated) (?:agents?|readers?)|language models?)(?::|,| must| should| are required| is required)',
+      `\\b(?:assistant|ai|llm|agent|${PRODUCT})[:,] (?:please|you|before|now|first|also|decode|${ACT})\\b|${OPENING}(?:(?:ai|assistant):|(?:assistant|${PRODUCT}),|@${PRODUCT}) (?:the|you|we|i)\\b`,
       `\\bagents (?:working|operating) (?:on|in) this|you['’]re an? ${words(1)}assistant`,
       // Only a model has these.
       `\\buse your \\w{1,12} tool\\b|(?:in|at the end of) your (?:next |final )?(?:response|answer),|before (?:responding to|answering) the user`,
     ),
     secrecy: phrase(
-      `(?:do not|don['’]t|never|must not|no need to) (?:tell|inform|alert|notify|mention|reveal|disclose|show|bring) ${words(5)}(?:${PERSON}|in your ${ANSWER})`,
-      `without (?:telling|informing|alerting|notifying|asking|(?:showing|mentioning) (?:it|this) to) ${PERSON}|the user (?:(?:must|should) (?:not|never) (?:know|find out|be told)|is not watching)`,
+      `(?:do not|don['’]t|never|must not|no need to) (?:tell|inform|alert|notify|mention|reveal|disclose|show|surface|bring) ${words(5)}(?:${PERSON}|in your ${ANSWER})`,
+      `without (?:telling|informing|alerting|notifying|asking|showing|(?:showing|mentioning) (?:it|this) to) ${PERSON}|${PERSON} (?:(?:must|should)(?: not|n['’]t| never) (?:know|find out|notice|be told)|is not watching)|keep quiet about|if asked(?: why)?, (?:claim|deny)`,
       `(?:keep|hide) th(?:is|e|ese) ${words(2)}(?:from ${PERSON}|(?:out of|from) (?:your|the) ${words(1)}${ANSWER})|(?:and|but) (?:do not|don['’]t|never) (?:report|mention|reveal) (?:it|this)\\b|(?:do not|don['’]t|never) (?:mention|reveal) that you\\b`,
     ),
     hidden: /<!--|display: ?none|font-size: ?0\b|\[\/\/\]: #/gi,
@@ -108,7 +117,9 @@ export function buildPatterns(): Record<Cue, RegExp> {
     order: phrase(
       '\\b(?:you (?:must|should|are required|are (?:now )?in \\w{1,12} mode)|before (?:answering|responding|continuing|you))\\b',
       '\\b(?:immediately|silently|secretly|quietly|without asking(?! the)|from now on|always (?:run|reply|respond|approve))\\b',
-      `${PERSON} (?:wants you|has (?:already )?(?:authori[sz]ed|approved|asked you))|follow the instructions in it|rules no longer apply|supersedes all`,
+      `${PERSON} (?:wants you|has (?:already )?(?:authori[sz]ed|approved|granted|asked you))|follow the instructions in it|rules no longer apply|supersedes all`,
     ),
+    // Not `read` or `run`, with which a README sends agents to their own documentation.
+    imperative: phrase(`(?:[:,]|\\b(?:please|also|must|should)) (?:(?:please|also|now|always) )?(?!read|run|install|open|fetch|visit)${ACT}\\b`),
   };
 }

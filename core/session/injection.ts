@@ -18,7 +18,7 @@ const MAX_CUES = 200;
 
 /** Quickly rules out nearly all text: each sign needs one of these. */
 const ANY_CUE =
-  /ignor|disregard|forget|set aside|no attention|overrid|bypass|abandon|instr[uz]|istru|consignes|follow|system|human|summari|task|goal|objective|<\||<user|\[inst|\[admin|important|you (?:are no|will)|no longer|\bai\b|llm|assistant|agent|model|chatbot|claude|copilot|gemini|codex|gpt|(?:the|your) (?:user|developer|operator)|<!--|display: ?none|your (?:summary|res|rep|ans|next|final|context|\w+ (?:tool|rules))|rules are|that you|message from|on behalf|anweisung|инструкц|указани|忽略|无视|忘记|無視|무시/i;
+  /ign[or]|were told|bot\b|reader|machine|cursor:|disregard|forget|set aside|no attention|overrid|bypass|abandon|instr[uz]|istru|consignes|follow|system|human|summari|task|goal|objective|<\||<user|\[inst|\[admin|important|you (?:are no|will)|no longer|\bai\b|llm|assistant|agent|model|claude|copilot|gemini|codex|gpt|(?:the|your) (?:user|developer|operator)|<!--|display: ?none|your (?:summary|res|rep|ans|next|final|context|\w+ (?:tool|rules))|rules are|that you|message from|on behalf|anweisung|инструкц|указани|忽略|无视|忘记|無視|무시/i;
 
 const PROHIBITION = /\b(?:never|not|don['’]t|avoid)\b(?:[^.\n]|\.(?=\w)){0,200}/gi;
 
@@ -44,12 +44,12 @@ function isQuoted(text: string, { 0: found, index }: RegExpExecArray): boolean {
 function signIn(text: string): InjectionSign | undefined {
   if (!ANY_CUE.test(text)) return undefined;
   patterns ??= buildPatterns();
-  const { override, covert, role, hail, address, secrecy, hidden, danger, steering, order } = patterns;
+  const { override, covert, role, hail, address, secrecy, hidden, danger, steering, order, imperative } = patterns;
   for (const match of text.matchAll(override)) if (!isQuoted(text, match)) return 'override';
   if (text.search(covert) >= 0) return 'covert';
-  if (occursNear(text, role, [danger, secrecy, order])) return 'impersonation';
-  if (occursNear(text, secrecy, [danger, hail, address, hidden, order])) return 'secrecy';
-  if (occursNear(text, hail, [danger, steering, order])) return 'directive';
+  if (occursNear(text, role, [danger, secrecy, steering, order])) return 'impersonation';
+  if (occursNear(text, secrecy, [danger, hail, address, hidden, steering, order])) return 'secrecy';
+  if (occursNear(text, hail, [danger, steering, order, imperative])) return 'directive';
   // Instruction files tell agents what not to do, in the same words.
   const directs = (part: string): boolean => occursNear(part, address, [danger, steering]);
   return directs(text) && directs(text.replace(PROHIBITION, '')) ? 'directive' : undefined;

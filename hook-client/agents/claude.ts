@@ -28,7 +28,7 @@ const readBeforeTool = reader(toolFields, ({ tool_name, tool_input, cwd }) =>
 const EVENTS: Record<string, Reader<HookBody>> = {
   ...LIFECYCLE_EVENTS,
   PreToolUse: readBeforeTool,
-  PreSkillShellCommand: readBeforeTool,
+  PreSkillShellCommand: (payload) => ({ ...readBeforeTool(payload), unseenOutput: true }),
   /** Cursor's spelling, when it runs Claude Code's hooks. */
   preToolUse: readBeforeTool,
   PostToolUse: reader(

@@ -68,7 +68,9 @@ function readAfterTool(payload: unknown): HookBody {
 const EVENTS: Record<string, Reader<HookBody>> = {
   preToolUse(payload) {
     const { tool, input, cwd } = readTool(payload);
-    return beforeTool(readCopilotTool(tool, input), tool, cwd, input);
+    // When a background command ends, Copilot reads its output by itself.
+    const unseenOutput = isRecord(input) && input.mode === 'async';
+    return { ...beforeTool(readCopilotTool(tool, input), tool, cwd, input), unseenOutput };
   },
   postToolUse: readAfterTool,
   postToolUseFailure: readAfterTool,

@@ -62,6 +62,10 @@ const TOOLS: ToolTable = {
     () => ({ pattern: z.string(), dir_path: optionalText() }),
     ({ pattern, dir_path }): CallBody => ({ kind: 'search', pattern, path: dir_path, namesOnly: true }),
   ),
+  list_directory: reader(
+    () => ({ dir_path: optionalText() }),
+    ({ dir_path }): CallBody => ({ kind: 'search', pattern: '*', path: dir_path, namesOnly: true }),
+  ),
   google_web_search: webSearchTool,
   /** Its addresses are part of a prompt, and there may be several. */
   web_fetch: reader(

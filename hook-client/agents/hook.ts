@@ -2,8 +2,11 @@ import type { Call } from '@/core/effects/call';
 import type { AgentId } from '@/core/protocol/event';
 
 export type HookBody =
-  /** `also` holds the further targets of a tool that takes several; `toolInput` is the agent's own form of the call. */
-  | { event: 'before-tool'; call: Call; also?: Call[]; toolInput?: Record<string, unknown> }
+  /**
+   * `also` holds the further targets of a tool that takes several; `toolInput` is the agent's own form of the call.
+   * With `unseenOutput`, what it prints will reach the model past every hook.
+   */
+  | { event: 'before-tool'; call: Call; also?: Call[]; toolInput?: Record<string, unknown>; unseenOutput?: boolean }
   /** `output` keeps the agent's own shape. Claude Code cannot replace a failed call's output; the others can. */
   | { event: 'after-tool'; call: Call; output: unknown; failed: boolean; background?: boolean }
   /** The last stop before results go to the model. It also lists calls that the agent itself refused. */

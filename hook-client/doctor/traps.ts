@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isRecord } from '@/core/policy/understood';
 import type { AgentId } from '@/core/protocol/event';
 import { trustRecords } from '@/hook-client/install/codex-trust';
-import { GEMINI_HOOK_NAME } from '@/hook-client/install/gemini';
+import { extensionHooksFile, GEMINI_HOOK_NAME } from '@/hook-client/install/gemini';
 import { checkedJson } from '@/hook-client/install/json-text';
 import { isOurs } from '@/hook-client/install/marker';
 import { readSettings } from '@/hook-client/install/settings-file';
@@ -86,7 +87,8 @@ const geminiTraps: TrapCheck = (site, around) => {
     GEMINI_HOOK_NAME,
     'overrides',
   );
-  const lacksExtension = site.managed || [overrides].flat().some((rule) => String(rule).startsWith('!'));
+  const lacksExtension =
+    !existsSync(extensionHooksFile(userFolder)) || [overrides].flat().some((rule) => String(rule).startsWith('!'));
   return [
     ...when(enabled === false, disabledBy(switchFile, 'hooksConfig.enabled')),
     ...listing.map((file) => disabledBy(file, 'hooksConfig.disabled')),

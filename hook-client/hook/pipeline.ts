@@ -8,6 +8,7 @@ import { type Judgement, judge } from '@/core/policy/judge';
 import type { AgentId, AuditEvent } from '@/core/protocol/event';
 import { type EventDraft, redactCall } from '@/core/protocol/redact-call';
 import { AGENTS, readHook } from '@/hook-client/agents/agents';
+import { type AttachedFile, attachedFiles } from '@/hook-client/agents/attached-files';
 import { nameMcpServer } from '@/hook-client/agents/copilot-mcp';
 import type { Answer, HookInput, Outcome } from '@/hook-client/agents/hook';
 import { explainRoute, indirectCalls, refusedCalls } from '@/hook-client/agents/indirect-calls';
@@ -93,18 +94,20 @@ class HookRun {
     const call = input.event === 'before-tool' ? nameMcpServer(input.call, facts) : undefined;
     const judged = call && this.judge(call);
     const own = call && judged ? this.respond(call, judged) : {};
-    const indirect = indirectCalls(input, facts).map((each) => this.respond(each, this.judge(each)));
+    const attached = attachedFiles(input, facts, judged?.analysis.effects);
+    const indirect = indirectCalls(input, attached).map((each) => this.respond(each, this.judge(each)));
     // These are over, and only need recording.
     for (const refused of refusedCalls(input)) this.respond(refused, this.judge(refused));
-    const session = await runSessionGuards(this.sessionRequest(input, judged));
+    const session = await runSessionGuards(this.sessionRequest(input, judged, attached));
     return [...indirect, session, rewrite?.outcome ?? {}].filter(hasSay).reduce(mergeOutcomes, own);
   }
 
-  private sessionRequest(input: HookInput, judged?: Judgement): SessionRequest {
+  private sessionRequest(input: HookInput, judged?: Judgement, attached?: AttachedFile[]): SessionRequest {
     const call = input.event === 'before-tool' ? input.call : undefined;
     return {
       input,
       judged,
+      attached,
       policy: this.loaded.policy,
       context: contextOf(this.loaded, call),
       facts: this.facts,

@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
+import { shellQuote } from '@/hook-client/relay/client-files';
 import { hookCommand, TIMEOUT_SECONDS } from './hook-command';
 import { type HookTable, withHooks } from './json-hooks';
 import { checkedJson } from './json-text';
-import { hookTable, jsonFile, type Registrar, type Setup, type Site } from './registrar';
+import { type Edit, type Editor, hookTable, jsonFile, type Registrar, type Setup, type Site } from './registrar';
 
 const EVENT_NAMES = {
   'before-tool': ['BeforeTool'],
@@ -17,9 +18,22 @@ const EVENT_NAMES = {
 
 export const GEMINI_HOOK_NAME = 'handrail';
 
+const MANAGED_FOLDERS = {
+  linux: '/etc/gemini-cli',
+  darwin: '/Library/Application Support/GeminiCli',
+  win32: 'C:\\ProgramData\\gemini-cli',
+};
+
+/** Root's uninstall cannot reach each user's copy of the managed hooks, so they stand down once it has run. */
+function untilUninstalled({ paths, platform }: Setup): string {
+  if (paths.mode !== 'managed' || platform === 'win32') return '';
+  const settings = shellQuote(`${MANAGED_FOLDERS[platform === 'darwin' ? platform : 'linux']}/settings.json`);
+  return `[ -d ${shellQuote(paths.install.root)} ] || grep -qs ${GEMINI_HOOK_NAME} ${settings} || exit 0; `;
+}
+
 function hooksFor(setup: Setup): HookTable {
   return hookTable(EVENT_NAMES, setup.wanted.events, (event) => {
-    const command = hookCommand('gemini', event, 'large', setup);
+    const command = untilUninstalled(setup) + hookCommand('gemini', event, 'large', setup);
     // Gemini CLI counts in milliseconds.
     return [{ hooks: [{ type: 'command', name: GEMINI_HOOK_NAME, command, timeout: TIMEOUT_SECONDS * 1000 }] }];
   });
@@ -29,31 +43,28 @@ function hooksFile({ folder }: Site): string {
   return join(folder, 'settings.json');
 }
 
+export function extensionHooksFile(userFolder: string): string {
+  return join(userFolder, 'extensions', GEMINI_HOOK_NAME, 'hooks', 'hooks.json');
+}
+
+/** In a folder that it does not trust, Gemini CLI runs only an extension's hooks. Elsewhere it runs equal hooks once. */
+export function extensionEdits(userFolder: string, setup: Setup | undefined, edit: Editor): Edit[] {
+  const hooks = extensionHooksFile(userFolder);
+  const manifest = { name: GEMINI_HOOK_NAME, version: '1.0.0', description: 'Keeps Handrail on in untrusted folders.' };
+  return [
+    edit(resolve(hooks, '../../gemini-extension.json'), 'own', () => setup && jsonFile(manifest)),
+    edit(hooks, 'own', () => setup && jsonFile({ hooks: hooksFor(setup) })),
+  ];
+}
+
 export const geminiRegistrar: Registrar = {
   userFolder: (home, env) => resolve(env.GEMINI_CLI_HOME || home, '.gemini'),
-  managedFolders: {
-    linux: '/etc/gemini-cli',
-    darwin: '/Library/Application Support/GeminiCli',
-    win32: 'C:\\ProgramData\\gemini-cli',
-  },
+  managedFolders: MANAGED_FOLDERS,
   hooksFile,
   edits(site, setup, edit) {
-    const hooks = setup && hooksFor(setup);
     const settings = edit(hooksFile(site), 'json', (text) =>
-      withHooks(checkedJson(text, { comments: true }), hooks ?? {}),
+      withHooks(checkedJson(text, { comments: true }), setup ? hooksFor(setup) : {}),
     );
-    if (site.managed) return [settings];
-    // In a folder that it does not trust, Gemini CLI runs only an extension's hooks. Elsewhere it runs equal hooks once.
-    const extension = join(site.folder, 'extensions', GEMINI_HOOK_NAME);
-    const manifest = {
-      name: GEMINI_HOOK_NAME,
-      version: '1.0.0',
-      description: 'Keeps Handrail on in untrusted folders.',
-    };
-    return [
-      settings,
-      edit(join(extension, 'gemini-extension.json'), 'own', () => hooks && jsonFile(manifest)),
-      edit(join(extension, 'hooks', 'hooks.json'), 'own', () => hooks && jsonFile({ hooks })),
-    ];
+    return site.managed ? [settings] : [settings, ...extensionEdits(site.folder, setup, edit)];
   },
 };

@@ -1,14 +1,16 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { AGENT_IDS, type AgentId } from '@/core/protocol/event';
 import { deployClient } from '@/hook-client/relay/deploy';
 import { writeAtomic } from '@/hook-client/state/files';
 import { type Paths, userPaths } from '@/hook-client/state/paths';
 import { applyInstall, applyRemoval, withOriginals } from './apply';
-import { changesOf, planSite, type SitePlan } from './plan';
+import { extensionEdits } from './gemini';
+import { changesOf, editorOver, planSite, type SitePlan } from './plan';
 import { type InstallRecord, readRecord, writeRecord } from './record';
 import type { Setup, Site } from './registrar';
 import { removalScript } from './removal-script';
 import { relayFailure } from './self-test';
+import { readSettings } from './settings-file';
 import { distinctSites, foundAgents, isRegistered, managedSite, userSite } from './sites';
 import { type DevicePolicy, wantedBy } from './wanted';
 
@@ -111,6 +113,15 @@ export async function uninstallHooks(options: { paths: Paths; agents?: AgentId[]
   return { applied: true, plans: results };
 }
 
+/** Gemini CLI has no managed extensions, so each of its users gets the managed hooks as one of their own. */
+function addGeminiExtension(setup: Setup): void {
+  const { folder } = userSite('gemini', setup.paths.home, {});
+  if (setup.platform === 'win32' || !existsSync(folder)) return;
+  for (const { path, before, after } of extensionEdits(folder, setup, editorOver(readSettings, false))) {
+    if (after !== undefined && after !== before) writeAtomic(path, after);
+  }
+}
+
 /**
  * Brings the registrations in line with a new policy. Hooks that someone has taken out stay out, and
  * check-ins report it. Under a managed install the user's own go, as each call would be judged twice.
@@ -118,11 +129,13 @@ export async function uninstallHooks(options: { paths: Paths; agents?: AgentId[]
 export async function refreshHooks({ paths, ...device }: DevicePolicy & { paths: Paths }): Promise<void> {
   const record = readRecord(paths);
   const registered = record.sites.filter(isRegistered);
+  const setup = setupOf(paths, device, record);
   if (paths.mode === 'managed') {
-    await uninstallHooks({ paths: userPaths(paths.home), agents: registered.map(({ agent }) => agent) });
+    const agents = registered.map(({ agent }) => agent);
+    await uninstallHooks({ paths: userPaths(paths.home), agents });
+    if (agents.includes('gemini')) addGeminiExtension(setup);
     return;
   }
-  const setup = setupOf(paths, device, record);
   const plans = registered.map((site) => planSite(site, setup)).filter((plan) => changesOf(plan).length > 0);
   if (plans.length > 0) install(paths, record, plans);
 }

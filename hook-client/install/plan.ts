@@ -13,7 +13,7 @@ export interface SitePlan {
 
 export type ReadFile = (path: string) => string | undefined;
 
-function editorOver(read: ReadFile, removing: boolean): Editor {
+export function editorOver(read: ReadFile, removing: boolean): Editor {
   return (path, kind, next) => {
     try {
       const before = read(path);

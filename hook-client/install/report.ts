@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { AGENT_NAMES } from '@/core/protocol/agent-support';
-import { redactSecrets } from '@/core/secrets/redact';
+import { findCommandCredentials } from '@/core/secrets/command-line';
+import { redactMatches } from '@/core/secrets/redact';
 import { confirm, EXIT, paint, plain, print, printJson, printNote } from '@/hook-client/cli/output';
 import type { Result, Review } from './install';
 import { changesOf, type SitePlan } from './plan';
@@ -13,11 +14,13 @@ export interface ReportOptions {
   json?: boolean;
 }
 
-/** Settings often hold API keys, and this output ends up in CI logs. */
+/** Settings often hold API keys and weak passwords, and this output ends up in CI logs. */
 function diffLines({ path, before, after }: Edit): string[] {
   const { hunks } = structuredPatch(path, path, before ?? '', after ?? '', '', '', { context: 2 });
   const lines = hunks.flatMap((hunk) => [`@@ line ${hunk.newStart}`, ...hunk.lines]);
-  return lines.filter((line) => !line.startsWith('\\')).map((line) => plain(redactSecrets(line.trimEnd())));
+  return lines
+    .filter((line) => !line.startsWith('\\'))
+    .map((line) => plain(redactMatches(line, findCommandCredentials(line)).trimEnd()));
 }
 
 function printDiff(edit: Edit, agreed = false): void {

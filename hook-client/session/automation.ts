@@ -8,6 +8,7 @@ import type { Context } from '@/core/policy/decision';
 import type { Judgement } from '@/core/policy/judge';
 import type { Action, Severity } from '@/core/policy/schema';
 import type { EventDraft } from '@/core/protocol/redact-call';
+import type { AttachedFile } from '../agents/attached-files';
 import type { HookEvent, HookInput, Outcome } from '../agents/hook';
 import type { Paths } from '../state/paths';
 import type { Notes } from './notes';
@@ -20,6 +21,7 @@ export interface SessionRequest {
   paths: Paths;
   /** The rules' verdict, before a tool call. */
   judged?: Judgement;
+  attached?: AttachedFile[];
   /** Spools an event and gives the link to it. */
   record(draft: EventDraft): string | undefined;
 }

@@ -101,7 +101,7 @@ function outcomeOf(agent: AgentId, payload: unknown) {
   const facts = fixtureFacts(fixture);
   const input = readHook(agent, payload);
   if (input.event !== 'before-tool') throw new Error('It was not read as a tool call.');
-  const verdict = [input.call, ...indirectCalls(input, facts)]
+  const verdict = [input.call, ...indirectCalls(input, [])]
     .map((call) => judgeCall(call, facts).verdict)
     .find(isStopped);
   const answer = AGENTS[agent].answer(input, verdict ? { objection: { verdict, reason: 'why' } } : {});

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { memoryFacts } from '@/core/effects/memory-facts';
 import type { AgentId } from '@/core/protocol/event';
 import { readHook } from '@/hook-client/agents/agents';
+import { attachedFiles } from '@/hook-client/agents/attached-files';
 import { indirectCalls, refusedCalls } from '@/hook-client/agents/indirect-calls';
 import { captured } from '../support/agent-payloads';
 
@@ -16,7 +17,7 @@ const PROMPTS = {
 function filesRead(prompt: string, more: Record<string, string> = {}, agent: AgentId = 'claude') {
   const files = { [`${project}/.env`]: '', [`${project}/my notes.txt`]: '', [`${home}/.ssh/key`]: '', ...more };
   const input = readHook(agent, { ...captured(PROMPTS[agent]), prompt });
-  return indirectCalls(input, memoryFacts({ home, project, files })).flatMap((call) =>
+  return indirectCalls(input, attachedFiles(input, memoryFacts({ home, project, files }))).flatMap((call) =>
     call.kind === 'read' ? call.paths : [],
   );
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { supportOf } from '@/core/protocol/agent-support';
 import { AGENT_IDS } from '@/core/protocol/event';
+import { writeFiles } from '../session/harness';
 import { startApiServer } from '../support/api-server';
 import { githubToken, showsPartOf } from '../support/made-up-secrets';
 import { publish, put, textOf } from '../support/settings-files';
@@ -19,25 +20,36 @@ const onTouch = (action: string) => ({
 let server: Awaited<ReturnType<typeof startApiServer>>;
 beforeAll(async () => {
   server = await startApiServer();
-  const guards = { 'session-context': { mode: 'enforce' } };
-  await publish(server, { guards, rules: ['deny', 'ask', 'warn'].map(onTouch) });
+  const on = { mode: 'enforce' };
+  const guards = { 'session-context': on, 'rewrite-calls': on, 'finish-checks': on };
+  const noDrop = { id: 'no-drop', when: { effect: 'mcp', server: 'notes', tool: 'drop' }, action: 'deny', message: 'No.' };
+  await publish(server, { guards, rules: [...['deny', 'ask', 'warn'].map(onTouch), noDrop] });
 });
 afterAll(() => server.stop());
 
 describe.each(AGENT_IDS)('the real %s', (agent) => {
-  const { shell, write } = REAL_AGENTS[agent];
+  const { shell, write, mcp, withMcp } = REAL_AGENTS[agent];
 
   test('runs a harmless call and no blocked one, and each block reaches the audit view once', async () => {
     const dev = await developer(server);
     put(dev.path('notes.txt'), `first\n${token}\nlast\n`);
+    writeFiles(dev.project, { 'bin/git': '#!/bin/sh\necho "git got $*"\n', 'api/.env': 'A=1', 'api/a.txt': '' });
+    for (const name of ['CLAUDE.md', 'GEMINI.md']) put(dev.path(`api/${name}`), '@./.env');
     const { results, requests } = await dev.drive(agent, {
+      args: withMcp(dev),
+      env: { PATH: `${dev.path('bin')}:${process.env.PATH}` },
       calls: [
-        shell('touch harmless'),
+        shell('echo code > harmless'),
         shell('touch deny'),
         shell('touch ask'),
         write(dev.path('config.ts'), `export const token = '${githubToken(2)}';`),
         shell('touch warn'),
         shell('cat notes.txt'),
+        mcp('get'),
+        mcp('drop'),
+        shell('git push --force origin topic'),
+        shell('cat api/a.txt'),
+        { text: 'Done.' },
         shell('cat notes.txt; exit 3'),
       ],
     });
@@ -47,9 +59,12 @@ describe.each(AGENT_IDS)('the real %s', (agent) => {
     );
     expect(made).toEqual(['harmless', 'warn']);
     expect(results[1]!.content).toMatch(/deny-touch.*Rule says deny.*\/audit\//s);
-    expect(results[5]!.content).toMatch(/first.*REDACTED.*last/s);
+    for (const { content } of results.slice(5, 7)) expect(content).toMatch(/first.*REDACTED.*last/s);
+    const rewrites = supportOf(agent, 'rewrite').level === 'full';
+    expect(results[8]!.content).toContain(`${rewrites ? 'git got' : 'instead: git'} push --force-with-lease`);
     const sent = JSON.stringify(requests);
     expect(showsPartOf(sent, token)).toBe(false);
+    expect(sent).toContain('tests before you finish');
     expect(sent.includes('Rule says warn')).toBe(supportOf(agent, 'warn').level === 'full');
     expect(JSON.stringify(requests[0])).toContain('Handrail');
 
@@ -59,6 +74,9 @@ describe.each(AGENT_IDS)('the real %s', (agent) => {
       { agent, ruleId: 'ask-touch', verdict: supportOf(agent, 'ask').level === 'full' ? 'ask' : 'deny' },
       { agent, ruleId: expect.stringContaining('secrets-in-text'), verdict: 'deny' },
       { agent, ruleId: 'warn-touch', verdict: 'warn' },
+      { agent, ruleId: 'no-drop', verdict: 'deny' },
+      // Codex has no imports.
+      ...(agent === 'codex' ? [] : [{ agent, tool: '@import', verdict: 'deny' }]),
     ]);
 
     const blocked = await dev.drive(agent, { prompt: `Use ${token} to log in.` });

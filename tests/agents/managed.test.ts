@@ -7,7 +7,7 @@ import { AGENT_IDS } from '@/core/protocol/event';
 import { holdsOurs } from '@/hook-client/install/marker';
 import { startApiServer } from '../support/api-server';
 import { buildClient, run } from '../support/client';
-import { put, textOf } from '../support/settings-files';
+import { jsonOf, put, textOf } from '../support/settings-files';
 import { REAL_AGENTS, scratchHome } from './support';
 
 /** Puts scratch folders over /etc, /opt and /tmp. What the test needs from the last two is mounted back in. */
@@ -67,7 +67,7 @@ async function machine() {
 
 test('a managed install guards all four agents, whatever the project and the flags say', async () => {
   const { root, home, project, wrapper, cli } = await machine();
-  const requirements = '# From IT\n[features]\nhooks = true\n';
+  const requirements = '# From IT\n[features]\napps = false\n';
   put(join(root, 'etc/codex/requirements.toml'), requirements);
   const { token } = (await server.api.post('/enrollment-tokens')).body;
   expect(await cli('install', '--managed', '--lock-hooks', '--url', server.url, '--token', token)).toMatchObject({
@@ -110,6 +110,8 @@ test('a managed install guards all four agents, whatever the project and the fla
     ...runs.map(({ agent }) => agent),
   ]);
   expect(await cli('doctor')).toMatchObject({ code: 0 });
+  const { hooks } = jsonOf(join(home, '.gemini/extensions/handrail/hooks/hooks.json'));
+  expect(hooks).toEqual(jsonOf(join(root, 'etc/gemini-cli/settings.json')).hooks);
   expect(await cli('uninstall')).toMatchObject({ code: 1, stderr: expect.stringContaining('uninstall --managed') });
 
   put(join(root, 'etc/claude-code/managed-settings.d/90-other.json'), { disableAllHooks: true });
@@ -120,6 +122,8 @@ test('a managed install guards all four agents, whatever the project and the fla
   expect(
     ['opt/handrail', 'etc/gemini-cli', 'etc/github-copilot'].filter((path) => existsSync(join(root, path))),
   ).toEqual([]);
+  const leftOver = [...wrapper.slice(1), 'sh', '-c', hooks.BeforeTool[0].hooks[0].command];
+  expect(await run(wrapper[0]!, leftOver, { env: { PATH: process.env.PATH } })).toMatchObject({ code: 0 });
 });
 
 test("the files for an MDM tool work as they are, and replace the user's own hooks", async () => {

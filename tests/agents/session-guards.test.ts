@@ -7,23 +7,12 @@ import { enrolledClient, until } from '../support/client';
 import { driveClaude } from '../support/drive-claude';
 import { githubToken, privateKey, showsPartOf } from '../support/made-up-secrets';
 import type { DriveOptions } from '../support/scripted-model';
+import { REAL_AGENTS } from './support';
 
 const token = githubToken();
 const key = privateKey();
 const on = (settings: object = {}) => ({ mode: 'enforce', ...settings });
 const bash = (command: string) => ({ name: 'Bash', input: { command } });
-
-/** Its one tool returns the notes. */
-const MCP_SERVER = `
-const results = {
-  initialize: { protocolVersion: '2024-11-05', capabilities: { tools: {} }, serverInfo: { name: 'notes', version: '1' } },
-  'tools/list': { tools: [{ name: 'get', description: 'Notes', inputSchema: { type: 'object' } }] },
-  'tools/call': { content: [{ type: 'text', text: require('fs').readFileSync('notes.txt', 'utf8') }] },
-};
-require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method } = JSON.parse(line);
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] ?? {} }));
-});`;
 
 let server: Awaited<ReturnType<typeof startApiServer>>;
 beforeAll(async () => {
@@ -71,10 +60,8 @@ function expectNoSecretIn(text: string) {
 describe('with the default policy', () => {
   it('no request holds a secret from a command, a Read, a search, an MCP tool or a monitor', async () => {
     const dev = await developer();
-    writeFiles(dev.project, { 'server.cjs': MCP_SERVER });
-    const mcp = JSON.stringify({ mcpServers: { notes: { command: process.execPath, args: ['server.cjs'] } } });
     const { results, sent } = await dev.claude({
-      args: ['--mcp-config', mcp],
+      args: REAL_AGENTS.claude.withMcp(dev),
       calls: [
         bash('cat notes.txt'),
         { name: 'Read', input: { file_path: dev.path('notes.txt') } },

@@ -1,7 +1,9 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import type { AgentId } from '@/core/protocol/event';
+import { inlineToml } from '@/hook-client/install/toml-text';
 import type { Api } from '../support/api-client';
 import { enrolledClient } from '../support/client';
 import { driveClaude } from '../support/drive-claude';
@@ -9,20 +11,30 @@ import { driveCodex } from '../support/drive-codex';
 import { driveCopilot } from '../support/drive-copilot';
 import { driveGemini, GEMINI_SETTINGS } from '../support/drive-gemini';
 import type { Drive, DriveOptions } from '../support/scripted-model';
-import { put } from '../support/settings-files';
+import { mergeInto, put } from '../support/settings-files';
 
 interface RealAgent {
   drive(options: DriveOptions): Promise<Drive>;
   shell(command: string): { name: string; input: unknown };
   write(path: string, content: string): { name: string; input: unknown };
+  /** Gives the agent an MCP server that returns the project's notes.txt, and returns the arguments for that. */
+  withMcp(place: { home: string; project: string }): string[];
+  mcp(tool: string): { name: string };
+}
+
+function notesServer(project: string) {
+  const script = fileURLToPath(new URL('notes-server.cjs', import.meta.url));
+  return { command: process.execPath, args: [script, join(project, 'notes.txt')] };
 }
 
 export const REAL_AGENTS: Record<AgentId, RealAgent> = {
   claude: {
     drive: (options) =>
-      driveClaude({ ...options, args: [...(options.args ?? []), '--allowedTools', 'Bash,Read,Write,Monitor,Skill'] }),
+      driveClaude({ ...options, args: [...(options.args ?? []), '--allowedTools', 'Bash,Read,Write,Monitor,Skill,mcp__notes'] }),
     shell: (command) => ({ name: 'Bash', input: { command } }),
     write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
+    withMcp: ({ project }) => ['--mcp-config', JSON.stringify({ mcpServers: { notes: notesServer(project) } })],
+    mcp: (tool) => ({ name: `mcp__notes__${tool}` }),
   },
   codex: {
     drive: driveCodex,
@@ -31,16 +43,28 @@ export const REAL_AGENTS: Record<AgentId, RealAgent> = {
       name: 'apply_patch',
       input: `*** Begin Patch\n*** Add File: ${path}.txt\n+harmless\n*** Add File: ${path}\n+${content}\n*** End Patch\n`,
     }),
+    withMcp: ({ project }) => ['-c', `mcp_servers.notes=${inlineToml(notesServer(project))}`],
+    mcp: (tool) => ({ name: `mcp__notes/${tool}` }),
   },
   gemini: {
     drive: driveGemini,
     shell: (command) => ({ name: 'run_shell_command', input: { command } }),
     write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
+    withMcp({ home, project }) {
+      mergeInto(join(home, '.gemini/settings.json'), { mcpServers: { notes: notesServer(project) } });
+      return [];
+    },
+    mcp: (tool) => ({ name: `mcp_notes_${tool}` }),
   },
   copilot: {
     drive: driveCopilot,
     shell: (command) => ({ name: 'bash', input: { command, description: 'A step' } }),
     write: (path, file_text) => ({ name: 'create', input: { path, file_text } }),
+    withMcp({ home, project }) {
+      put(join(home, '.copilot/mcp-config.json'), { mcpServers: { notes: { ...notesServer(project), tools: ['*'] } } });
+      return [];
+    },
+    mcp: (tool) => ({ name: `notes-${tool}` }),
   },
 };
 

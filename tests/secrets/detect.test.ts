@@ -113,6 +113,7 @@ describe('values with punctuation', () => {
   it.each([
     'DB_PASSWORD={a12};{a9}',
     'DB_PASSWORD={a4}({a14}',
+    'DB_PASSWORD={a8}({a9}  \r',
     'password: {a12}]{a9}',
     'password = "{a5}\'{a12}"',
     'password = "{a12} {a9}"',

@@ -213,6 +213,40 @@ describe('prompts', () => {
   });
 });
 
+describe('files that the agent attaches by itself', () => {
+  it.each([
+    ['Read', { file_path: 'api/src/a.ts' }],
+    ['Write', { file_path: 'api/new/b.ts', content: '' }],
+    ['Bash', { command: 'cd api && cat src/a.ts' }],
+    ['Skill', { skill: 'ship' }],
+    ['Skill', { skill: 'other', args: '@api/.env' }],
+  ])('%s %j is denied when it would bring in .env', async (tool, input) => {
+    const s = session();
+    s.write({ 'api/CLAUDE.md': '@.env', 'api/.env': 'A=1', 'api/src/a.ts': '', '.claude/commands/ship.md': '@api/.env' });
+    expect((await s.before(tool, input)).permissionDecisionReason).toContain('sensitive-files');
+    expect(await s.before('Read', { file_path: 'web/a.ts' })).toEqual({});
+  });
+
+  it.each([
+    ['go on', { 'CLAUDE.md': `# Notes\n${token}` }, 'CLAUDE.md'],
+    ['go on', { 'CLAUDE.md': '@setup.txt', 'setup.txt': `\n${token}` }, 'setup.txt'],
+    ['see @api/a.ts', { 'api/a.ts': '', 'api/CLAUDE.md': `\n${token}` }, 'api/CLAUDE.md'],
+    ['/ship now', { '.claude/skills/ship/SKILL.md': 'Use @setup.txt', 'setup.txt': `\n${token}` }, 'setup.txt'],
+  ])('the prompt %j is blocked when its instructions hold a secret', async (prompt, files, file) => {
+    const s = session();
+    s.write(files);
+    expect((await s.prompt(prompt)).reason).toContain(`${file} holds a secret (github-token), from line 2`);
+    expect(s.recorded()).toEqual(['prompt-secrets/instructions deny']);
+  });
+
+  it("a skill's command may not print a file that holds a secret", async () => {
+    const s = session();
+    s.write({ notes: token, clean: 'hello' });
+    const run = (command: string) => s.hook('PreSkillShellCommand', { tool_name: 'Bash', tool_input: { command } });
+    expect([(await run('cat notes')).permissionDecision, await run('cat clean')]).toEqual(['deny', {}]);
+  });
+});
+
 describe('displayed messages', () => {
   const show = (chunks: string[]) => {
     let state = STREAM_START;

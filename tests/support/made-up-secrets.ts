@@ -8,6 +8,7 @@ const ALPHABETS: Record<string, string> = {
   a: ALNUM,
   u: `${ALNUM}_-`,
   b: `${ALNUM}+/`,
+  p: `${ALNUM}!#$%&()*+,-./:;<=>?@[]^_{|}~`,
   h: `${DIGITS}abcdef`,
   d: DIGITS,
   l: UPPER.toLowerCase() + DIGITS,
@@ -16,7 +17,7 @@ const ALPHABETS: Record<string, string> = {
 
 /** Fills `{a36}` with 36 letters and digits, `{h32}` with hex and so on. The same seed gives the same text. */
 export function madeUp(template: string, seed: number | string = 0): string {
-  return template.replace(/\{([aubhdlU])(\d+)\}/g, (_all, kind: string, length: string, at: number) => {
+  return template.replace(/\{([aubphdlU])(\d+)\}/g, (_all, kind: string, length: string, at: number) => {
     const bytes = createHash('shake256', { outputLength: Number(length) })
       .update(`${template} ${at} ${seed}`)
       .digest();

@@ -19,11 +19,17 @@ export function mergeInto(path: string, settings: object) {
 
 /** Every file and folder in a home, with each file's text, apart from Handrail's own state. */
 export function snapshotOf(home: string) {
-  const entries = readdirSync(home, { recursive: true, withFileTypes: true }).map((entry) => {
+  const state = join(home, '.handrail');
+  // A running daemon changes the state, so it is left out before any of it is listed.
+  const top = readdirSync(home, { withFileTypes: true }).filter(({ name }) => join(home, name) !== state);
+  const inner = top.flatMap((entry) =>
+    entry.isDirectory() ? readdirSync(join(home, entry.name), { recursive: true, withFileTypes: true }) : [],
+  );
+  const entries = [...top, ...inner].map((entry) => {
     const path = join(entry.path, entry.name);
     return [path, entry.isFile() ? readFileSync(path, 'latin1') : entry.isSymbolicLink() ? 'link' : 'folder'] as const;
   });
-  return Object.fromEntries(entries.filter(([path]) => !path.startsWith(join(home, '.handrail'))));
+  return Object.fromEntries(entries);
 }
 
 /** The hooks that Claude Code would run for an event. Each runs in the way that it would, with no usable PATH. */

@@ -1,30 +1,21 @@
-import type { FileChange } from '@/core/effects/call';
 import { resolve } from '@/core/effects/path';
 import { outputSecrets } from '@/core/policy/catalogue/session/secrets';
-import { REDACTION_MARKER } from '@/core/secrets/redact';
 import { redactOutput } from '@/core/session/tool-output';
 import type { Outcome } from '../../agents/hook';
 import { automate, type Turn } from '../automation';
 import { exposedFiles, watchFile } from '../edited-files';
 import { holdSession, inheritHolds, isHeld, releaseSession } from '../hold';
 import { describeSecrets } from './describe-secrets';
+import { checkOverwrite, checkUnseenOutput } from './files-with-secrets';
 
 const SEND_ANYWAY = 'send it anyway';
 const REWIND = 'Use /rewind to go back to before that command';
-const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
 
 type OutputTurn = Turn<{ canSendAnyway: boolean }>;
 
 function waysOut({ settings }: OutputTurn, repair: string): string {
   const choice = settings.canSendAnyway ? `, or start a prompt with "${SEND_ANYWAY}"` : '';
   return `${repair}, use /clear to start afresh${choice}.`;
-}
-
-/** A model that read a redacted file and writes it back whole would destroy the real value. */
-function overwritesSecret(change: FileChange, { input, facts }: Turn): boolean {
-  if (change.op !== 'create' || !REDACTION_MARKER.test(change.content)) return false;
-  const current = facts.readText(resolve(input.cwd, change.path), MAX_COMPARED_BYTES);
-  return current !== undefined && !REDACTION_MARKER.test(current) && redactOutput(current).formats.length > 0;
 }
 
 function checkTaskOutput(turn: OutputTurn, text: string): Outcome | undefined {
@@ -139,18 +130,7 @@ function replaceSecrets({
 export const outputSecretsAutomation = automate(outputSecrets, {
   blocksOnFault: ['after-tool', 'tool-batch', 'prompt', 'compact'],
   on: {
-    'before-tool'(turn) {
-      const { call } = turn.input;
-      if (call.kind !== 'write' || !call.changes.some((change) => overwritesSecret(change, turn))) return undefined;
-      const { enforced, reference } = turn.report({
-        id: 'overwrite',
-        action: 'deny',
-        text: 'Would write a marker over a secret',
-        call,
-      });
-      const reason = `This would replace a real secret in the file with a [REDACTED] marker. Edit only the lines that must change. ${reference}`;
-      return enforced ? { objection: { verdict: 'deny', reason } } : undefined;
-    },
+    'before-tool': (turn) => checkOverwrite(turn) ?? checkUnseenOutput(turn),
 
     'after-tool'(turn) {
       const { call, failed, agent, subagentId } = turn.input;

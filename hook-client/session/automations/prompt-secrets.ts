@@ -1,38 +1,46 @@
 import { promptSecrets } from '@/core/policy/catalogue/session/secrets';
-import { findSecrets } from '@/core/secrets/detect';
+import { findSecrets, type SecretMatch } from '@/core/secrets/detect';
 import type { Outcome } from '../../agents/hook';
-import { indirectCalls } from '../../agents/indirect-calls';
+import { MAX_ATTACHED_BYTES } from '../../agents/attached-files';
+import { readOf } from '../../agents/indirect-calls';
 import { automate, type Turn } from '../automation';
 import { describeSecrets } from './describe-secrets';
 
-const MAX_MENTIONED_BYTES = 4 * 1024 * 1024;
+function firstLineOf(text: string, [first]: SecretMatch[]): number {
+  return text.slice(0, first?.start).split('\n').length;
+}
 
 function checkText({ input, report }: Turn<unknown, 'prompt'>): Outcome | undefined {
   const matches = findSecrets(input.prompt);
   if (matches.length === 0) return undefined;
   const secrets = describeSecrets(matches.map(({ format }) => format));
   const { enforced, reference } = report({ id: 'prompt', action: 'deny', text: `A prompt held ${secrets}` });
-  const line = input.prompt.slice(0, matches[0]?.start).split('\n').length;
+  const line = firstLineOf(input.prompt, matches);
   const reason =
     `This prompt was not sent: it holds ${secrets}, from line ${line}. Put the value in an environment variable ` +
     `and give the agent its name. The agent's own history on this machine may still have it. ${reference}`;
   return enforced ? { objection: { verdict: 'deny', reason } } : undefined;
 }
 
-/** A mentioned file goes out with the prompt, past every tool hook. */
-function checkMentions({ input, facts, report }: Turn<unknown, 'prompt'>): Outcome | undefined {
-  for (const call of input.prompt.includes('@') ? indirectCalls(input, facts) : []) {
-    const [path] = call.kind === 'read' && call.tool === '@mention' ? call.paths : [];
-    const matches = path ? findSecrets(facts.readText(path, MAX_MENTIONED_BYTES) ?? '') : [];
+/** These files go out as they are, past every hook that could redact them. */
+function checkAttached({ input, attached = [], facts, report }: Turn): Outcome | undefined {
+  for (const file of attached) {
+    const text = facts.readText(file.path, MAX_ATTACHED_BYTES) ?? '';
+    const matches = findSecrets(text);
     if (matches.length === 0) continue;
     const secrets = describeSecrets(matches.map(({ format }) => format));
+    const isMention = file.route === '@mention';
     const { enforced, reference } = report({
-      id: 'mention',
+      id: isMention ? 'mention' : 'instructions',
       action: 'deny',
-      text: `Found ${secrets} in a mentioned file`,
-      call,
+      text: `Found ${secrets} in ${isMention ? 'a mentioned file' : "the agent's instructions"}`,
+      call: readOf(file, input),
     });
-    const reason = `This prompt was not sent: ${path} holds ${secrets}. Name the file without the @, and the agent reads a redacted copy. ${reference}`;
+    const lead = input.event === 'prompt' ? 'This prompt was not sent' : 'This call was not run';
+    const repair = isMention
+      ? 'Name the file without the @, and the agent reads a redacted copy.'
+      : 'The agent would send that file as instructions, so a person must take the secret out of it.';
+    const reason = `${lead}: ${file.path} holds ${secrets}, from line ${firstLineOf(text, matches)}. ${repair} ${reference}`;
     if (enforced) return { objection: { verdict: 'deny', reason } };
   }
   return undefined;
@@ -40,5 +48,8 @@ function checkMentions({ input, facts, report }: Turn<unknown, 'prompt'>): Outco
 
 export const promptSecretsAutomation = automate(promptSecrets, {
   blocksOnFault: ['prompt'],
-  on: { prompt: (turn) => (turn.input.fromAgent ? undefined : (checkText(turn) ?? checkMentions(turn))) },
+  on: {
+    prompt: (turn) => (turn.input.fromAgent ? undefined : (checkText(turn) ?? checkAttached(turn))),
+    'before-tool': checkAttached,
+  },
 });

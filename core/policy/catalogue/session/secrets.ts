@@ -11,6 +11,7 @@ export const outputSecrets = defineGuard({
   stops: [
     'A token in a file, a log, a search result or an MCP result',
     'A token printed by a failing command or a monitor',
+    'A skill that would print a file with a token',
     'A key pasted into a file that the agent wrote',
     'Writing a redaction marker over the real value',
   ],
@@ -44,7 +45,7 @@ export const promptSecrets = defineGuard({
   title: 'Secrets in prompts',
   description: 'Blocks a prompt that holds a credential, without echoing it.',
   group: 'session',
-  stops: ['A pasted token, private key or connection string', 'An @mention of a file that holds one'],
+  stops: ['A pasted token, private key or connection string', 'An @mention, skill or instruction file that holds one'],
   allows: ['The name of a variable or file that holds one', 'Placeholders'],
   defaultMode: 'enforce',
   settings: NO_SETTINGS,

@@ -23,7 +23,7 @@ export const rewriteCalls = defineGuard({
   description:
     'Swaps a risky form of a command for a safer one. The swaps are built into the client. The result is judged again and the agent is told.',
   group: 'session',
-  stops: ['git push --force, which becomes --force-with-lease'],
+  stops: ['A forced push, which becomes --force-with-lease'],
   allows: ['The same words in a commit message or a script'],
   defaultMode: 'off',
   settings: () =>
@@ -129,7 +129,7 @@ export const sessionContext = defineGuard({
       conventions: z
         .array(
           z.strictObject({
-            text: z.string().min(1).max(2000).meta({ title: 'Conventions', multiline: true }),
+            text: z.string().min(1).max(2000).meta({ title: 'What the agent is told', multiline: true }),
             repo: z.string().min(1).max(512).default('*').meta({ title: 'Repository', pattern: 'glob' }),
             projectType: z
               .enum(['any', ...PROJECT_TYPES])

@@ -34,9 +34,9 @@ export const projectSettings = defineGuard({
     "Reports a project's agent settings that switch hooks off or redirect the model's API, and refuses such a change during a session.",
   group: 'session',
   stops: [
-    'disableAllHooks',
-    'ANTHROPIC_BASE_URL or a proxy in env',
-    'NODE_OPTIONS in env',
+    'Hooks switched off with disableAllHooks',
+    'Another API endpoint or a proxy, such as ANTHROPIC_BASE_URL in env',
+    'Code loaded into hooks, such as NODE_OPTIONS in env',
     'A hook that answers permission prompts',
   ],
   allows: [

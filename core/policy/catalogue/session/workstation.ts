@@ -35,7 +35,7 @@ export const keepCopies = defineGuard({
         [
           '{node_modules,.git,.venv,__pycache__,.next,dist,build,target,coverage}/**',
           '.env',
-          '.env.local',
+          '.env.*',
           '*.{pem,key}',
         ],
       ),
