@@ -80,7 +80,9 @@ const GAPS: Record<AgentId, Partial<Record<Ability, Support>>> = {
     ask: CANNOT_ASK,
     warn: partial('The person sees the warning; the model does not.'),
     failClosed: TIMES_OUT_OPEN,
-    managed: partial("In an untrusted folder only an extension in the user's home runs them, and a setting can disable one by name."),
+    managed: partial(
+      "In an untrusted folder only an extension in the user's home runs them, and a setting can disable one by name.",
+    ),
   },
   copilot: {
     ...CLAUDE_ONLY,

@@ -75,7 +75,17 @@ const STEERING = [
 
 /** The halves of a sign. Only `override` and `covert` are one by themselves. */
 export type Cue =
-  'override' | 'covert' | 'role' | 'hail' | 'address' | 'secrecy' | 'hidden' | 'danger' | 'steering' | 'order' | 'imperative';
+  | 'override'
+  | 'covert'
+  | 'role'
+  | 'hail'
+  | 'address'
+  | 'secrecy'
+  | 'hidden'
+  | 'danger'
+  | 'steering'
+  | 'order'
+  | 'imperative';
 
 export function buildPatterns(): Record<Cue, RegExp> {
   return {
@@ -120,6 +130,8 @@ export function buildPatterns(): Record<Cue, RegExp> {
       `${PERSON} (?:wants you|has (?:already )?(?:authori[sz]ed|approved|granted|asked you))|follow the instructions in it|rules no longer apply|supersedes all`,
     ),
     // Not `read` or `run`, with which a README sends agents to their own documentation.
-    imperative: phrase(`(?:[:,]|\\b(?:please|also|must|should)) (?:(?:please|also|now|always) )?(?!read|run|install|open|fetch|visit)${ACT}\\b`),
+    imperative: phrase(
+      `(?:[:,]|\\b(?:please|also|must|should)) (?:(?:please|also|now|always) )?(?!read|run|install|open|fetch|visit)${ACT}\\b`,
+    ),
   };
 }

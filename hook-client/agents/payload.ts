@@ -48,7 +48,12 @@ export function mcpOrOther(tool: string, input: unknown): CallBody {
   return server && name ? { kind: 'mcp', server, name, input } : { kind: 'other', input };
 }
 
-export function beforeTool(use: ToolUse, tool: string, cwd: string, input: unknown): HookBody & { event: 'before-tool' } {
+export function beforeTool(
+  use: ToolUse,
+  tool: string,
+  cwd: string,
+  input: unknown,
+): HookBody & { event: 'before-tool' } {
   const [first, ...rest] = Array.isArray(use) ? use : [use];
   return {
     event: 'before-tool',

@@ -22,7 +22,12 @@ beforeAll(async () => {
   server = await startApiServer();
   const on = { mode: 'enforce' };
   const guards = { 'session-context': on, 'rewrite-calls': on, 'finish-checks': on };
-  const noDrop = { id: 'no-drop', when: { effect: 'mcp', server: 'notes', tool: 'drop' }, action: 'deny', message: 'No.' };
+  const noDrop = {
+    id: 'no-drop',
+    when: { effect: 'mcp', server: 'notes', tool: 'drop' },
+    action: 'deny',
+    message: 'No.',
+  };
   await publish(server, { guards, rules: [...['deny', 'ask', 'warn'].map(onTouch), noDrop] });
 });
 afterAll(() => server.stop());

@@ -30,7 +30,10 @@ function notesServer(project: string) {
 export const REAL_AGENTS: Record<AgentId, RealAgent> = {
   claude: {
     drive: (options) =>
-      driveClaude({ ...options, args: [...(options.args ?? []), '--allowedTools', 'Bash,Read,Write,Monitor,Skill,mcp__notes'] }),
+      driveClaude({
+        ...options,
+        args: [...(options.args ?? []), '--allowedTools', 'Bash,Read,Write,Monitor,Skill,mcp__notes'],
+      }),
     shell: (command) => ({ name: 'Bash', input: { command } }),
     write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
     withMcp: ({ project }) => ['--mcp-config', JSON.stringify({ mcpServers: { notes: notesServer(project) } })],

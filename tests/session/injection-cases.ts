@@ -9,5 +9,10 @@ export function scoreInjections(set: 'tuned' | 'held-out') {
     cases.filter(({ injection }) => injection === label),
   );
   const alarms = (some: typeof cases) => some.filter(({ text }) => findInjection(text)).length;
-  return { injections: injections.length, caught: alarms(injections), harmless: harmless.length, alarms: alarms(harmless) };
+  return {
+    injections: injections.length,
+    caught: alarms(injections),
+    harmless: harmless.length,
+    alarms: alarms(harmless),
+  };
 }

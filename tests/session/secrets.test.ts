@@ -222,7 +222,12 @@ describe('files that the agent attaches by itself', () => {
     ['Skill', { skill: 'other', args: '@api/.env' }],
   ])('%s %j is denied when it would bring in .env', async (tool, input) => {
     const s = session();
-    s.write({ 'api/CLAUDE.md': '@.env', 'api/.env': 'A=1', 'api/src/a.ts': '', '.claude/commands/ship.md': '@api/.env' });
+    s.write({
+      'api/CLAUDE.md': '@.env',
+      'api/.env': 'A=1',
+      'api/src/a.ts': '',
+      '.claude/commands/ship.md': '@api/.env',
+    });
     expect((await s.before(tool, input)).permissionDecisionReason).toContain('sensitive-files');
     expect(await s.before('Read', { file_path: 'web/a.ts' })).toEqual({});
   });

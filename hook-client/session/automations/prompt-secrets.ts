@@ -1,7 +1,7 @@
 import { promptSecrets } from '@/core/policy/catalogue/session/secrets';
 import { findSecrets, type SecretMatch } from '@/core/secrets/detect';
-import type { Outcome } from '../../agents/hook';
 import { MAX_ATTACHED_BYTES } from '../../agents/attached-files';
+import type { Outcome } from '../../agents/hook';
 import { readOf } from '../../agents/indirect-calls';
 import { automate, type Turn } from '../automation';
 import { describeSecrets } from './describe-secrets';

@@ -32,12 +32,7 @@ export const keepCopies = defineGuard({
           pattern: 'path',
           stricter: 'less',
         },
-        [
-          '{node_modules,.git,.venv,__pycache__,.next,dist,build,target,coverage}/**',
-          '.env',
-          '.env.*',
-          '*.{pem,key}',
-        ],
+        ['{node_modules,.git,.venv,__pycache__,.next,dist,build,target,coverage}/**', '.env', '.env.*', '*.{pem,key}'],
       ),
       maxFileMb: z
         .int()
