@@ -1,6 +1,6 @@
 import type { Frame, Host, Result } from '@/core/shell/frame';
 import type { Budget } from '@/core/shell/limits';
-import { DOWNLOADED, display, SECRET, startsUnknown } from '@/core/shell/marks';
+import { DOWNLOADED, display, OPAQUE, SECRET, startsUnknown } from '@/core/shell/marks';
 import { hostOf } from './address';
 import { Disk } from './disk';
 import type { Effect } from './effect';
@@ -13,6 +13,10 @@ import { Places, type Site } from './places';
 import { namesCredential } from './sensitive-paths';
 
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
+
+/** Commands that count their input, or take a credential from it, and show none of it. */
+const HIDES_INPUT =
+  /^(?:wc|(?:sha\d*|md5)sum|ssh-add|grep -\w*[qc]\w*|\w+ (?:secrets?|env) (?:set|import|put|add)|\w+ (?:\w+ )?login)(?: |$)/;
 
 export interface Mount {
   inside: string;
@@ -67,12 +71,18 @@ export class Machine implements Host {
     return usualValue(name, this.places) ?? (this.loadedEnvFile && namesCredential(name) ? SECRET : undefined);
   }
 
+  listEnvironment(): string {
+    return this.loadedEnvFile ? SECRET : OPAQUE;
+  }
+
   run(argv: string[], frame: Frame): Result {
     return launch(argv, frame, this);
   }
 
-  readFile(path: string, frame: Frame): string {
-    return this.connectsTo(path, frame) ? DOWNLOADED : readPath(path, this.actor(frame));
+  readFile(path: string, frame: Frame, reader: string[] = []): string {
+    if (this.connectsTo(path, frame)) return DOWNLOADED;
+    const hides = HIDES_INPUT.test(reader.slice(0, 16).join(' ')) && !frame.scope.functions.has(reader[0] ?? '');
+    return readPath(path, this.actor(frame), hides ? 'inspect' : 'read');
   }
 
   writeFile(path: string, text: string, append: boolean, frame: Frame): void {

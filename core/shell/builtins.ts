@@ -25,6 +25,10 @@ export function declare(builtin: string, name: string, args: string[], { scope, 
 
 function declarer(builtin: string): Builtin {
   return (args, frame) => {
+    if (args.length === 0 || args[0] === '-p') {
+      const values = args.slice(1).flatMap((name) => lookUp(name, frame));
+      return { out: values.length > 0 ? values.join('\n') : frame.host.listEnvironment() };
+    }
     for (const arg of operandsOf(args)) {
       const [, name, value] = /^(\w+)(?:=(.*))?$/s.exec(arg) ?? [];
       if (!name) continue;
@@ -62,7 +66,8 @@ const mapfile: Builtin = (args, { scope, stdin = OPAQUE }) => {
   return SILENT;
 };
 
-const set: Builtin = (args, { scope }) => {
+const set: Builtin = (args, { scope, host }) => {
+  if (args.length === 0) return { out: host.listEnvironment() };
   const dashes = args.indexOf('--');
   const options = dashes < 0 ? args : args.slice(0, dashes);
   if (options.some((arg) => /^-\w*e/.test(arg) || arg === 'errexit')) scope.exitsOnError = true;

@@ -21,7 +21,9 @@ function expandElement(word: Word, frame: Frame): string[] {
 
 function assign({ name, value, append, index }: Assignment, frame: Frame): void {
   const isArray = value.type === 'ArrayValue';
-  const added = isArray ? value.elements.flatMap((word) => expandElement(word, frame)) : [expandWord(value, frame)];
+  // A team's own script that takes a setting from `.env` into a variable is loading it.
+  const inner = frame.script === 'on-disk' ? { ...frame, loadsEnvironment: true } : frame;
+  const added = isArray ? value.elements.flatMap((word) => expandElement(word, inner)) : [expandWord(value, inner)];
   const position = index && expandWord(index, frame);
   const old = append || index ? (frame.scope.get(name) ?? (isArray || index ? [] : lookUp(name, frame))) : [];
   frame.host.budget.spend(old.length / 32);
@@ -101,12 +103,13 @@ function expandAndRun(node: Command, frame: Frame): Result {
   }
   frame.host.budget.spend(argv.length / 64);
 
-  return withRedirects(node.redirects, frame, (inner) => {
+  const run = (inner: Frame): Result => {
     if (argv.length > 0) return withAssignments(assignments, inner, () => dispatch(argv, inner));
     for (const assignment of assignments) assign(assignment, inner);
     // With nothing but a redirection, as in `$(< file)`, the input is the output.
     return assignments.length === 0 && inner.stdin !== frame.stdin ? { out: inner.stdin ?? '' } : SILENT;
-  });
+  };
+  return withRedirects(node.redirects, frame, run, argv);
 }
 
 export function runCommand(node: Command, frame: Frame): Result {

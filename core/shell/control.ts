@@ -20,7 +20,7 @@ interface Outcomes {
 function outcomesOf(node: PipelineNode, frame: Frame): Outcomes {
   const { out, status, assume } = runNode(node, frame);
   const yes = frame.scope;
-  if (!status) return { out, yes, mayFail: true };
+  if (!status) return { out, yes, mayFail: !(node.type === 'Command' && node.name?.text === 'echo') };
   const no = forkOf(frame, yes);
   assume?.(yes, true);
   assume?.(no, false);

@@ -6,9 +6,12 @@ export interface Host {
   budget: Budget;
   /** A variable that the call has not set but whose value is known, such as `HOME`. */
   environment(name: string): string | undefined;
+  /** What a listing of the whole environment shows. */
+  listEnvironment(): string;
   /** Called for builtins too, whose result is ignored. */
   run(argv: string[], frame: Frame): Result;
-  readFile(path: string, frame: Frame): string;
+  /** `reader` is the command that gets the file as its input. */
+  readFile(path: string, frame: Frame, reader?: string[]): string;
   writeFile(path: string, text: string, append: boolean, frame: Frame): void;
   /** Gives a path from which `text` can be read, as for `<(...)`. */
   pipeFile(text: string): string;

@@ -5,7 +5,12 @@ import type { Redirection } from './syntax';
 
 const DESCRIPTOR = /^(?:\d+-?|-)$/;
 
-export function withRedirects(redirects: readonly Redirection[], frame: Frame, body: (inner: Frame) => Result): Result {
+export function withRedirects(
+  redirects: readonly Redirection[],
+  frame: Frame,
+  body: (inner: Frame) => Result,
+  argv?: string[],
+): Result {
   if (redirects.length === 0) return body(frame);
   let stdin = frame.stdin;
   let socket: string | undefined;
@@ -35,7 +40,7 @@ export function withRedirects(redirects: readonly Redirection[], frame: Frame, b
           if (operator === '<&') stdin = frame.scope.text(`<&${path}`) ?? stdin;
           continue;
         }
-        if (operator.startsWith('<')) feed(frame.host.readFile(path, frame));
+        if (operator.startsWith('<')) feed(frame.host.readFile(path, frame, argv));
         if (operator.includes('>')) {
           if (path.startsWith('/dev/tcp/')) socket = path;
           outputs.push({ isStdout, write: (text) => frame.host.writeFile(path, text, operator.endsWith('>>'), frame) });

@@ -1,4 +1,4 @@
-import { DEEP, DOWNLOADED, EVERYTHING, isKnown, NAME, STAR, toPattern, UNSET } from '@/core/shell/marks';
+import { DEEP, DOWNLOADED, EVERYTHING, hasUnknown, isKnown, NAME, STAR, toPattern, UNSET } from '@/core/shell/marks';
 import { reportForeignCode } from '../launch';
 import { basename, dirname } from '../path';
 import { decode } from '../programs/crypto';
@@ -50,7 +50,9 @@ function fetched({ library, args: [address = UNKNOWN, file], name }: Invocation)
 }
 
 /** The names in a folder. Code that tests them goes on with only some. */
-const entries = ({ library }: Invocation): Value => textValue(library.testsNames ? NAME : STAR);
+function entries(call: Invocation): Value {
+  return textValue(call.library.testsNames || (call.args[0] ?? textValue()).texts.some(hasUnknown) ? NAME : STAR);
+}
 
 /** A dictionary's keys, values or pairs. */
 function contents(call: Invocation): Value | undefined {

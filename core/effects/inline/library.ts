@@ -1,4 +1,4 @@
-import { DOWNLOADED, hasWildcard, isKnown, NAME, OPAQUE, UNSET } from '@/core/shell/marks';
+import { DOWNLOADED, hasWildcard, isKnown, NAME, OPAQUE, toPattern, UNSET } from '@/core/shell/marks';
 import { dirname } from '../path';
 import type { Process } from '../process';
 import { ACTIONS } from './actions';
@@ -107,6 +107,7 @@ export class Library {
     if (/^__(?:file|filename|FILE)(?:__)?$/.test(name)) return textValue(this.scriptPath());
     if (/^__(?:dirname|dir__|DIR__)$/.test(name)) return textValue(dirname(this.scriptPath()));
     if (/^[$@]?ARGV$/.test(name)) return listValue((this.inputs.args ?? []).slice(1).map((arg) => textValue(arg)));
+    if (name === 'shift' && this.language === 'perl') return textValue(...(this.inputs.args?.slice(1) ?? []));
     if (/^(?:None|null|undefined|nil)$/.test(name)) return { name, texts: [] };
     if (/^(?:STDIN|\$stdin)$/.test(name)) return { name, texts: [this.inputs.stdin ?? OPAQUE] };
     return { name, texts: [/^\d+$/.test(name) ? NAME : isKnown(name) ? OPAQUE : name] };
@@ -123,6 +124,7 @@ export class Library {
         (name === 'process.argv' && args[0] !== '-' ? ['node', ...args] : args).map((arg) => textValue(arg)),
       );
     }
+    if (owner.name === 'Dir' && /[*/]/.test(key)) return textValue(toPattern(key));
     if (key === 'stdin') return { name, texts: [this.inputs.stdin ?? OPAQUE] };
     if (/^import\.meta\.(?:url|filename)$/.test(name)) return textValue(this.scriptPath());
     if (name === 'import.meta.dirname') return textValue(dirname(this.scriptPath()));

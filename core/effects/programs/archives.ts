@@ -41,7 +41,9 @@ function tar(started: Process): string | undefined {
   const folder = options.value('-C --directory') ?? '.';
   if (options.has('-c -r -u --create --append --update')) {
     const listed = options.values('-T --files-from').flatMap((file) => process.read(file).split(/[\n\0]/));
-    const members = [...operands, ...listed].filter(Boolean).map((member) => process.in(folder).absolute(member));
+    const members = [...operands, ...listed, ...options.values('--add-file')]
+      .filter(Boolean)
+      .map((member) => process.in(folder).absolute(member));
     return pack(process, members, archive, options.has('--remove-files'));
   }
   if (!options.has('-x --extract --get')) return undefined;
@@ -106,6 +108,11 @@ export const ARCHIVES: Family = {
           members,
         );
     },
+  },
+  pax: {
+    values: '-f -x -s',
+    run: (process) =>
+      process.options.has('-w') ? pack(process, process.operands, process.options.value('-f'), false) : undefined,
   },
   cpio: {
     run: (process) =>

@@ -1,4 +1,4 @@
-import { DECODED, DOWNLOADED, derivedFrom, isKnown, NAME, OPAQUE } from '@/core/shell/marks';
+import { DECODED, DOWNLOADED, derivedFrom, isKnown, NAME, OPAQUE, SECRET } from '@/core/shell/marks';
 import type { Family, Process } from '../process';
 
 /** Each byte becomes one character, so the result cannot hold a mark. */
@@ -54,7 +54,8 @@ export const CRYPTO: Family = {
       const text = process.input([...operands, ...options.values('--input')]);
       const decodes = options.has('-d -D --decode') || program === 'uudecode';
       const format = program === 'base64' || options.has('--base64') ? 'base64' : 'other';
-      return deliver(process, decodes ? decode(text, format) : derivedFrom(text), options.value('-o --output'));
+      const encoded = text.includes(SECRET) ? SECRET : derivedFrom(text);
+      return deliver(process, decodes ? decode(text, format) : encoded, options.value('-o --output'));
     },
   },
   xxd: {

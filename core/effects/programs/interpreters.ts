@@ -7,6 +7,9 @@ import { loadScript } from '../scripts';
 import { nodeManager } from './node-packages';
 import { findProgram } from './registry';
 
+/** A longer file on disk is an application or a bundle, most of whose code no one run reaches. */
+const MAX_SCRIPT_LENGTH = 64 * 1024;
+
 const KNOWN_SCRIPT =
   /(?:^|\/)(?:(manage\.py|artisan|console|rails|rake|ace|handrail\.cjs)$|node_modules\/(?:\.bin\/)?([\w-]+))/;
 
@@ -30,14 +33,9 @@ function runFile(language: Language, process: Process, [file = '-', ...args]: st
   const program = KNOWN_SCRIPT.exec(file)?.slice(1).join('');
   if (program && findProgram(program)) return process.exec([program, ...args]);
   const script = loadScript(file, process);
-  return (
-    script &&
-    runInline(language, script.code, process, {
-      ...script,
-      args: [file, ...args],
-      stdin: file === '-' ? '' : process.stdin,
-    })
-  );
+  if (!script || (script.script === 'on-disk' && script.code.length > MAX_SCRIPT_LENGTH)) return undefined;
+  const stdin = file === '-' ? '' : process.stdin;
+  return runInline(language, script.code, process, { ...script, args: [file, ...args], stdin });
 }
 
 function interpreter(language: Language, codeFlags: string, others = '', attached = ''): Program {

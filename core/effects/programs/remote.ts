@@ -100,6 +100,7 @@ export const REMOTE: Family = {
     values: '--config --exclude --include --filter --transfers',
     run(process) {
       const [, ...paths] = process.operands;
+      if (says(process, 'cat')) return isRemote(paths[0] ?? '') ? DOWNLOADED : process.input(paths);
       if (says(process, '(?:copy|move)(?:to)?|sync')) transfer(process, paths);
       else if (says(process, 'purge|delete') && !isRemote(paths[0] ?? ''))
         process.remove(paths[0] ?? '', { recursive: true });

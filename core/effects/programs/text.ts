@@ -82,9 +82,15 @@ export const TEXT: Family = {
   envsubst: { run: (process) => process.input([]) },
   'cut paste': reader('-d -f -c -b --delimiter --fields'),
   iconv: reader('-f -t -o --output', same),
-  'diff diff3 sdiff colordiff delta difft vimdiff': reader('-x -I --exclude --label'),
+  'diff diff3 sdiff colordiff delta difft vimdiff cmp': {
+    values: '-x -I --exclude --label',
+    run(process) {
+      const onlyCompares = process.options.has(process.program === 'cmp' ? '-s --silent --quiet' : '-q --brief');
+      return derivedFrom(process.input(process.operands, onlyCompares ? 'inspect' : 'read'));
+    },
+  },
   [`nl od hexdump hd strings fold fmt pr column expand unexpand comm join look ptx tsort colrm csplit split
-    cmp pygmentize highlight glow mdcat lolcat xmllint csvlook gron
+    plutil crudini mlr csvtool pygmentize highlight glow mdcat lolcat xmllint csvlook gron
     zcat zless zmore bzcat xzcat zstdcat gzcat lpr lp pbcopy xclip xsel wl-copy`]: reader('-selection'),
   'jq yq gojq jaq tomlq xq dasel': query,
   'wc cksum sum md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum': {

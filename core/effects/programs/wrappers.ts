@@ -1,6 +1,6 @@
 import { runArgv } from '@/core/shell/command';
 import { nested } from '@/core/shell/frame';
-import { NAME, OPAQUE, SECRET } from '@/core/shell/marks';
+import { NAME, OPAQUE } from '@/core/shell/marks';
 import { lookUp } from '@/core/shell/parameters';
 import { reportForeignCode } from '../launch';
 import type { Family, Process, Program } from '../process';
@@ -44,8 +44,6 @@ const precommand: Program = {
   },
 };
 
-const environment = ({ machine }: Process): string => (machine.loadedEnvFile ? SECRET : OPAQUE);
-
 function elevate(process: Process): void {
   process.emit({ kind: 'system', operation: 'elevate' });
 }
@@ -81,6 +79,7 @@ export const WRAPPERS: Family = {
         : process.exec(operands.length > 0 ? operands : ['sh']);
     },
   },
+  sudoedit: { run: (process) => process.exec(['sudo', '-e', ...process.args]) },
   'su runuser sg': {
     values: '-c --command -s --shell -u --user -g -G',
     run(process) {
@@ -92,7 +91,9 @@ export const WRAPPERS: Family = {
   },
   printenv: {
     run: (process) =>
-      process.operands[0] ? `${lookUp(process.operands[0], process.frame)[0] ?? ''}\n` : environment(process),
+      process.operands[0]
+        ? `${lookUp(process.operands[0], process.frame)[0] ?? ''}\n`
+        : process.machine.listEnvironment(),
   },
   'env cross-env': {
     values: '-u --unset -C --chdir -S --split-string -P',
@@ -102,7 +103,7 @@ export const WRAPPERS: Family = {
       const split = options.value('-S --split-string');
       if (split !== undefined) return process.shell(`${split} "$@"`, { args: ['env', ...operands] });
       if (operands.every((word) => isAssignment(word) || (process.machine.loadedEnvFile && word === OPAQUE)))
-        return environment(process);
+        return process.machine.listEnvironment();
       return execWithEnv(process, operands[0] === '-' ? operands.slice(1) : operands, options.value('-C --chdir'));
     },
   },
@@ -136,7 +137,7 @@ export const WRAPPERS: Family = {
   'unshare nsenter firejail prlimit setpriv systemd-run systemd-inhibit': wrapper('-t --target --unit --property'),
   'xvfb-run': wrapper('-s -n -f -e --server-args'),
   sshpass: wrapper('-p -f -d -P'),
-  'dotenv env-cmd': {
+  'dotenv dotenvx env-cmd': {
     values: '-e -f -c -v --file',
     leading: true,
     run(process) {
@@ -145,10 +146,12 @@ export const WRAPPERS: Family = {
       if (/^(?:set|unset)$/.test(first))
         return process.write(process.options.value('-f --file') ?? '.env', { operation: 'edit' });
       process.read(process.options.value('-e -f --file') ?? '.env', 'use');
-      return process.exec(first === 'run' ? withoutDashes(rest) : process.operands);
+      return process.exec(
+        first === 'run' ? process.with(rest, WRAPPERS['dotenv dotenvx env-cmd']).operands : process.operands,
+      );
     },
   },
-  'op doppler dotenvx infisical mise asdf rbenv pyenv fnm volta devbox pixi': runner(/^(?:run|exec|x)$/),
+  'op doppler infisical mise asdf rbenv pyenv fnm volta devbox pixi': runner(/^(?:run|exec|x)$/),
   'direnv aws-vault nvm': runner(/^exec$/, 1),
   'flock script': {
     values: '-w -E -c --timeout --command',
