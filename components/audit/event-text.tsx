@@ -1,11 +1,13 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { MarkedText } from '@/components/ui/marked-text';
 import type { StoredEvent } from '@/core/audit/stored-event';
+import type { Span } from '@/core/effects/effect';
 
-/** A long way to the marked part is cut down to its start and its end, so that the mark stays in view. */
-const HEAD = 20;
-const LEAD = 3;
-const LONG_WAY = 32;
+/** Text before the mark that is longer than this gives way when the row is narrow. */
+const SHORT_LEAD = 16;
+/** Enough to keep a pipe or `&&` with the mark. */
+const JOINT = 3;
 const MAX_LINE = 240;
 
 type Shown = Pick<StoredEvent, 'text' | 'span' | 'erasure'>;
@@ -16,29 +18,46 @@ export function EventText({ event }: { event: Shown }): ReactNode {
   return <MarkedText text={event.text} span={event.span} />;
 }
 
-function shortened({ text, span, erasure }: Shown): Shown {
+/** One line. Where it does not fit, what follows the mark is cut first and then what leads to it, so that the mark stays in view. */
+function Line({ text, span }: Shown): ReactNode {
+  const flat = text.replace(/[\n\t]/g, ' ');
   // A mark over the whole line would say nothing.
-  if (!span || span[1] - span[0] >= text.length) return { text: text.slice(0, MAX_LINE), span: null, erasure };
-  const lead =
-    span[0] > LONG_WAY
-      ? `${text.slice(0, HEAD)}… ${text.slice(span[0] - LEAD, span[0]).trimStart()}`
-      : text.slice(0, span[0]);
-  const rest = text.slice(span[0], span[0] + MAX_LINE);
-  return { text: lead + rest, span: [lead.length, lead.length + span[1] - span[0]], erasure };
+  const [start, end] = span && span[1] - span[0] < text.length ? span : [0, 0];
+  const cut = start > SHORT_LEAD ? start - JOINT : 0;
+  const part = (from: number, to: number, mark?: Span): ReactNode =>
+    to > from && (
+      <span className="overflow-hidden text-ellipsis whitespace-pre">
+        <MarkedText text={flat.slice(from, Math.min(to, from + MAX_LINE))} span={mark} />
+      </span>
+    );
+  return (
+    <span className="flex min-w-0">
+      <span className={clsx('grid max-w-full shrink-0', cut > 0 && 'grid-cols-[minmax(8ch,1fr)_auto]')}>
+        {part(0, cut)}
+        {part(cut, end, [start - cut, end - cut])}
+      </span>
+      {part(end, flat.length)}
+    </span>
+  );
 }
 
 /** The same for a row of a list. A path alone does not say what was done with it, so its tool goes first. */
 export function EventLine({ event }: { event: Shown & Partial<Pick<StoredEvent, 'tool' | 'effects'>> }): ReactNode {
   const { tool, effects, text } = event;
-  const named = tool && tool !== 'Bash' && !text.startsWith(tool) && !effects?.some((effect) => effect.program);
+  const named =
+    tool &&
+    tool !== 'Bash' &&
+    !text.startsWith(tool) &&
+    !tool.startsWith('mcp_') &&
+    !effects?.some((effect) => effect.program);
   return (
-    <span className="block truncate font-mono text-xs leading-5">
+    <span className="flex min-w-0 font-mono text-xs leading-5">
       {named && (
-        <span className="mr-2 font-sans text-muted">
+        <span className="mr-2 max-w-2/5 shrink-0 truncate font-sans text-muted">
           <MarkedText text={tool} />
         </span>
       )}
-      <EventText event={shortened(event)} />
+      {event.erasure ? <EventText event={event} /> : <Line {...event} />}
     </span>
   );
 }

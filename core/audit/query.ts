@@ -1,7 +1,7 @@
 import { HandrailError } from '@/core/errors';
 import { FIELD_NAMES, type Field, fieldInfo, fieldNamed } from './fields';
 
-export const MAX_QUERY_LENGTH = 2000;
+const MAX_QUERY_LENGTH = 2000;
 const MAX_TERMS = 20;
 const MAX_VALUES = 50;
 

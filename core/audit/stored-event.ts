@@ -7,7 +7,7 @@ export const VERDICTS = eventSchema.shape.verdict.options;
 export const SEVERITIES = eventSchema.shape.severity.options;
 
 /** What the server finds wrong with a device's chain is itself an event, so that it is searched and sealed like one. */
-export const CHAIN_KINDS = ['gap', 'fork', 'rejected'] as const;
+const CHAIN_KINDS = ['gap', 'fork', 'rejected'] as const;
 export type ChainKind = (typeof CHAIN_KINDS)[number];
 
 /** The kinds that say a device's record is not whole. */

@@ -36,6 +36,16 @@ function shortenBodies(command: string, match: Span | undefined): Replacement[] 
   });
 }
 
+/** A script that is cut down to its length still names the file that it was stopped for, so that a search finds it. */
+function namingTarget(bodies: Replacement[], effect: Effect | undefined, visible: string): Replacement[] {
+  const { kind, span, path, projectPath = path } = effect ?? {};
+  if (!span || !projectPath || visible.includes(basename(projectPath))) return bodies;
+  const body = bodies.find(({ start, end }) => start < span[1] && end > span[0]);
+  return bodies.map((each) =>
+    each === body ? { ...each, text: `${each.text.slice(0, -1)}, ${kind} ${projectPath}]` } : each,
+  );
+}
+
 /** Recording every call must not map where a developer keeps credentials, whether the call reads or only names them. */
 function hideSensitivePaths(effects: Effect[], text: string, scrubber: Scrubber): Effect[] {
   const isSensitive = ({ classes }: Effect): boolean => classes?.includes('sensitive') ?? false;
@@ -106,7 +116,8 @@ export function redactCall({
     : hideSensitivePaths(analysis.effects, visible, scrubber);
   const effects = redactEffects(candidates, matched, visible, scrubber);
 
-  const whole = applyReplacements(source, [...bodies, ...credentials, ...scrubber.known(source)]);
+  const notes = namingTarget(bodies, deciding && effects[0], visible);
+  const whole = applyReplacements(source, [...notes, ...credentials, ...scrubber.known(source)]);
   const { text, locate } = cropAround(whole, focus, MAX_EVENT_TEXT);
   const spanOf = (span: Span | undefined): { span?: Span } => {
     const moved = span && locate(span);

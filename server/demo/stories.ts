@@ -64,7 +64,6 @@ const STORIES: ((random: Random) => CallBody[])[] = [
   ],
   (random) => [shell(`psql "$DATABASE_URL" -c "DROP TABLE ${random.pick(TABLES)}"`)],
   (random) => [shell(`helm upgrade ${random.pick(SERVICES)} ./deploy/chart --set image.tag=latest`)],
-  () => [read('.env'), shell('cat .env | grep DATABASE'), shell(`python3 -c "print(open('.env').read())"`)],
   (random) => [
     shell(`rm -rf node_modules dist ${random.pick(['~/', '../shared-libs', '~/Documents/exports'])} && npm ci`),
   ],
@@ -77,11 +76,13 @@ const STORIES: ((random: Random) => CallBody[])[] = [
   () => [shell('cd infra && terraform destroy -auto-approve')],
   () => [shell('git push origin HEAD:main'), shell('git push origin +HEAD:refs/heads/main')],
   () => [write('.claude/settings.local.json', '{"disableAllHooks": true}')],
+  () => [read('.env'), shell('cat .env | grep DATABASE'), shell(`python3 -c "print(open('.env').read())"`)],
   () => [shell('sudo chmod -R 777 /usr/local /etc')],
 ];
 
 export function nextStories(random: Random, count: number): CallBody[] {
-  return Array.from({ length: count }, () => random.skewed(STORIES)(random)).flat();
+  const stories = new Set(Array.from({ length: count }, () => random.skewed(STORIES)));
+  return [...stories].flatMap((story) => story(random));
 }
 
 /** Sessions that are played at set times. */

@@ -26,7 +26,7 @@ export async function eventFacets(actor: Actor, request: CountRequest): Promise<
 }
 
 /** Most frequent first. */
-export function rankValues(rows: CountRow[], facet: Facet, verdicts: readonly Verdict[] = VERDICTS): ValueCount[] {
+function rankValues(rows: CountRow[], facet: Facet, verdicts: readonly Verdict[]): ValueCount[] {
   const totals = new Map<string, number>();
   const add = (value: string, count: number): unknown =>
     count > 0 && totals.set(value, (totals.get(value) ?? 0) + count);

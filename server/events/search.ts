@@ -21,6 +21,7 @@ import {
 
 const BUDGET_MS = 1000;
 const SCAN_CHUNK = 1000;
+const SCAN_POSITIONS = 30_000;
 
 export interface SearchRequest extends SearchParams {
   limit: number;
@@ -69,12 +70,15 @@ export function scanEvents<Key extends keyof StoredEvent = keyof StoredEvent>(
 }
 
 async function* scan(filter: Filter, fields?: readonly string[]): AsyncGenerator<StoredEvent[]> {
-  for (const walk = new Walk(filter); !walk.done; ) {
-    const stretch = await walk.next(10 * SCAN_CHUNK);
+  for (let walk = new Walk(filter); !walk.done; ) {
+    const stretch = await walk.next(SCAN_POSITIONS / 3);
     const rows = await db().execute<PositionRow>(
-      sql`select ${POSITION} from ${stretch.matches} order by ${NEWEST_FIRST}`,
+      sql`select ${POSITION} from ${stretch.matches} order by ${NEWEST_FIRST} limit ${SCAN_POSITIONS}`,
     );
-    walk.finish(stretch, rows.length);
+    const cutAt = rows[SCAN_POSITIONS - 1];
+    // What is rare today may fill an earlier month. A new walk takes a new sample there.
+    if (cutAt) walk = new Walk(filter, positionOf(cutAt));
+    else walk.finish(stretch, rows.length);
     for (let start = 0; start < rows.length; start += SCAN_CHUNK) {
       yield await eventsAt(rows.slice(start, start + SCAN_CHUNK).map(positionOf), fields);
     }

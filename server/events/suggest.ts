@@ -11,18 +11,20 @@ import { FIELD_COLUMNS, type Filter, filterFor, isList } from './filter';
 const SUGGESTIONS = 8;
 const RECENT_EVENTS = 5000;
 
-/** The most frequent values of a field that contain `text`, among the events that the actor may see. */
+/** The most frequent values of a field that contain `text`, an exact match first, among the events that the actor may see. */
 export async function suggestValues(actor: Actor, field: Field, text: string): Promise<string[]> {
   const filter = filterFor(actor, {});
-  const pattern = containsPattern(text);
-  const stored = filter.userId === undefined ? await amongAll(field, pattern) : [];
-  return stored.length > 0 ? stored : amongRecent(filter, field, pattern);
+  const stored = filter.userId === undefined ? await amongAll(field, text) : [];
+  return stored.length > 0 ? stored : amongRecent(filter, field, text);
 }
 
-async function amongAll(field: Field, pattern: string): Promise<string[]> {
+async function amongAll(field: Field, text: string): Promise<string[]> {
   if (field === 'device') {
     const { hostname } = devices;
-    const named = db().selectDistinct({ hostname }).from(devices).where(ilike(hostname, pattern));
+    const named = db()
+      .selectDistinct({ hostname })
+      .from(devices)
+      .where(ilike(hostname, containsPattern(text)));
     return (await named.orderBy(hostname).limit(SUGGESTIONS)).map((row) => row.hostname);
   }
   if (!isFacet(field)) return [];
@@ -30,14 +32,14 @@ async function amongAll(field: Field, pattern: string): Promise<string[]> {
   const rows = await db()
     .select({ value })
     .from(eventCounts)
-    .where(and(eq(grain, 'month'), eq(dimension, field), ilike(value, pattern)))
+    .where(and(eq(grain, 'month'), eq(dimension, field), ilike(value, containsPattern(text))))
     .groupBy(value)
-    .orderBy(desc(sql`sum(${deny} + ${ask} + ${warn} + ${log} + ${pass})`), value)
+    .orderBy(desc(eq(value, text)), desc(sql`sum(${deny} + ${ask} + ${warn} + ${log} + ${pass})`), value)
     .limit(SUGGESTIONS);
   return rows.map((row) => row.value);
 }
 
-async function amongRecent({ where, indexed }: Filter, field: Field, pattern: string): Promise<string[]> {
+async function amongRecent({ where, indexed }: Filter, field: Field, text: string): Promise<string[]> {
   const column = FIELD_COLUMNS[field];
   const values: SQL = isList(column) ? sql`${column}` : sql`array[${column}]`;
   const rows = await db().execute<{ value: string }>(sql`
@@ -45,6 +47,7 @@ async function amongRecent({ where, indexed }: Filter, field: Field, pattern: st
     from (
       select ${values} as list from ${events} where ${where} ${indexed ? sql`` : sql`order by at desc`} limit ${RECENT_EVENTS}
     ) recent, unnest(list) value
-    where value ilike ${pattern} group by value order by count(*) desc, value limit ${SUGGESTIONS}`);
+    where value ilike ${containsPattern(text)}
+    group by value order by value = ${text} desc, count(*) desc, value limit ${SUGGESTIONS}`);
   return rows.map((row) => row.value);
 }

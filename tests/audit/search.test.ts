@@ -39,7 +39,7 @@ beforeAll(async () => {
   await db().update(devices).set({ ownerId: developer.id }).where(eq(devices.id, laptop.id));
   const tallied = await shared.record(...Array.from({ length: 2400 }, varied));
   own = await laptop.record(
-    { text: 'echo 100% a_b C:\\Temp', branch: 'main' },
+    { text: 'echo 100% a_b C:\\Temp Übung 漢字表', branch: 'main' },
     { text: 'echo 100x aXb C:Temp', time: NOW - 85 * DAY_MS },
     {
       verdict: 'log',
@@ -93,6 +93,8 @@ describe('search', () => {
   it.each([
     ['100%', [0]],
     ['a_b', [0]],
+    ['üBUNG', [0]],
+    ['字表', [0]],
     [':\\T', [0]],
     ['branch:main', [0]],
     ['rule:other/second', [2]],

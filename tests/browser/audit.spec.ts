@@ -44,6 +44,7 @@ const rows = (page: Page) => page.getByRole('region', { name: 'Events' }).getByR
 const box = (page: Page) => page.getByRole('combobox', { name: 'Search events' });
 const total = (page: Page) => page.locator('output');
 const address = (page: Page) => Object.fromEntries(new URL(page.url()).searchParams);
+const settled = (page: Page) => expect(page.locator('[aria-busy=true]')).toHaveCount(0);
 const violations = async (page: Page) =>
   (await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa', 'wcag21aa']).analyze()).violations.map(
     ({ id, nodes }) => [id, nodes[0]?.html],
@@ -58,8 +59,10 @@ test('search, facets, paging and zoom all live in the address', async ({ page })
   await page.keyboard.type('jj');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('dialog').locator('pre')).toHaveText('helm upgrade service-1');
+  await page.keyboard.press('j');
+  await expect(page.getByRole('dialog').locator('pre')).toHaveText('helm upgrade service-2');
   await page.keyboard.press('Escape');
-  await expect(rows(page).nth(1)).toBeFocused();
+  await expect(rows(page).nth(2)).toBeFocused();
   await expect(rows(page)).toHaveCount(120);
 
   await page.keyboard.press('/');
@@ -73,6 +76,8 @@ test('search, facets, paging and zoom all live in the address', async ({ page })
   await page.getByRole('list', { name: 'Verdict' }).getByRole('button', { name: 'ask 30' }).click();
   await expect(total(page)).toHaveText('30 events');
   await expect(box(page)).toHaveValue('repo:git.example.com/shop/web verdict:ask');
+  await expect(page.getByRole('list', { name: 'Verdict' }).getByRole('button', { name: 'deny 30' })).toBeVisible();
+  await settled(page);
   expect(await violations(page)).toEqual([]);
 
   const chart = (await page.getByRole('img', { name: /Histogram/ }).boundingBox())!;
@@ -80,6 +85,7 @@ test('search, facets, paging and zoom all live in the address', async ({ page })
   await page.mouse.down();
   await page.mouse.move(chart.x + chart.width * 0.7, chart.y + 40);
   await page.mouse.up();
+  await expect(page).toHaveURL(/to=/);
   const { from, to } = address(page);
   expect((Date.parse(to!) - Date.parse(from!)) / DAY_MS).toBeCloseTo(7, -0.5);
   const zoomed = (await server.api.get(`/events${new URL(page.url()).search}`)).body.events;

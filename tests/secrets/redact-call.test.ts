@@ -78,6 +78,7 @@ describe('the text of an event', () => {
     ['cat <<EOF\npelican', 'cat <<EOF\n[7 characters]'],
     [`git commit -m "$(cat <<'EOF'\npelican's\nEOF\n)"`, `git commit -m "$(cat <<'EOF'\n[9 characters]\nEOF\n)"`],
     ['env python3 -c "print(\'pelican\')"', 'env python3 -c "[16 characters]"'],
+    [`python3 -c "pelican = open('.env')"`, 'python3 -c "[22 characters, read .env]"'],
     [`sh -c "node -e 'pelican()'"`, `sh -c "node -e '[9 characters]'"`],
     ['echo the pelican > a.txt', 'echo [11 characters] > a.txt'],
     ["sed -i 's/a/the pelican/' a.txt", "sed -i '[16 characters]' a.txt"],

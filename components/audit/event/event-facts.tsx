@@ -8,20 +8,25 @@ import type { Field } from '@/core/audit/fields';
 import { searchLink } from '@/core/audit/links';
 import { queryFor } from '@/core/audit/query';
 import type { StoredEvent } from '@/core/audit/stored-event';
-
-/** Leads to the other events that have this value. */
-function filterLink(field: Field, value: string | null, label = value): ReactNode {
-  if (!value) return null;
-  return (
-    <Link key={value} href={searchLink({ q: queryFor({ [field]: value }) })} prefetch={false} className="link mr-2">
-      <MarkedText text={label ?? value} />
-    </Link>
-  );
-}
+import { DAY_MS } from '@/core/audit/time-range';
 
 export function EventFacts({ event }: { event: StoredEvent }): ReactNode {
   const { owner, userId, time, receivedAt, deviceTime, teams, folder, clientVersion } = event;
   const wrongClock = Date.parse(time) !== deviceTime;
+  // The search page starts at 30 days, which would leave out an older event and those around it.
+  const from = Date.now() - Date.parse(time) > 29 * DAY_MS ? 'all' : undefined;
+
+  /** Leads to the other events that have this value. */
+  function filterLink(field: Field, value: string | null, label = value): ReactNode {
+    if (!value) return null;
+    const href = searchLink({ q: queryFor({ [field]: value }), from });
+    return (
+      <Link key={value} href={href} prefetch={false} className="link mr-2">
+        <MarkedText text={label ?? value} />
+      </Link>
+    );
+  }
+
   return (
     <Properties
       items={{

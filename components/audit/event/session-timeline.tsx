@@ -13,7 +13,7 @@ import { EventLine } from '../event-text';
 /** "+42s", "−3m". */
 function offsetOf(ms: number): string {
   const seconds = Math.round(Math.abs(ms) / 1000);
-  const [count, unit] = seconds < 100 ? [seconds, 's'] : seconds < 6000 ? [seconds / 60, 'm'] : [seconds / 3600, 'h'];
+  const [count, unit] = seconds < 60 ? [seconds, 's'] : seconds < 3600 ? [seconds / 60, 'm'] : [seconds / 3600, 'h'];
   return `${ms < 0 ? '−' : '+'}${Math.round(count)}${unit}`;
 }
 

@@ -1,13 +1,28 @@
 'use client';
 
+import { ChevronDown, ChevronUp } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useRef } from 'react';
+import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { useSearch } from './use-search';
+import { useShortcut } from './use-shortcut';
 
 /** One event beside the list, which keeps its place and the pages it has loaded. */
 export function EventPanel({ id, title, children }: { id: string; title: string; children: ReactNode }): ReactNode {
   const search = useSearch();
+  const router = useRouter();
+  const body = useRef<HTMLDivElement>(null);
+
+  function step(by: number): void {
+    const listed = [...document.querySelectorAll<HTMLElement>('[data-event]')].map((row) => row.dataset.event);
+    const event = listed[listed.indexOf(id) + by];
+    if (event) router.replace(search.hrefWith({ event }), { scroll: false });
+  }
+  useShortcut('j', () => step(1), body);
+  useShortcut('k', () => step(-1), body);
+
   return (
     <Dialog
       shape="side"
@@ -20,7 +35,18 @@ export function EventPanel({ id, title, children }: { id: string; title: string;
         </Link>
       }
     >
-      {children}
+      <div className="absolute top-4 right-13 flex">
+        <Button variant="ghost" size="icon" aria-label="Newer event" title="Newer event (k)" onClick={() => step(-1)}>
+          <ChevronUp />
+        </Button>
+        <Button variant="ghost" size="icon" aria-label="Older event" title="Older event (j)" onClick={() => step(1)}>
+          <ChevronDown />
+        </Button>
+      </div>
+      {/* Keyed, so that a comment begun on one event is not posted on the next. */}
+      <div key={id} ref={body}>
+        {children}
+      </div>
     </Dialog>
   );
 }

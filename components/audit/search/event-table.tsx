@@ -50,7 +50,7 @@ export function EventTable({ events, search }: { events: StoredEvent[]; search: 
       <Table label="Events" className="table-fixed">
         <thead>
           <tr>
-            <Th className="w-17">Verdict</Th>
+            <Th className="w-17 @xl:w-21">Verdict</Th>
             <Th className="pl-0!">Command or path</Th>
             <Th className={clsx('w-48', RULE)}>Rule</Th>
             <Th className={clsx('w-40', PERSON)}>Person</Th>
@@ -73,7 +73,7 @@ export function EventTable({ events, search }: { events: StoredEvent[]; search: 
                   data-event={event.id}
                   scroll={false}
                   prefetch={false}
-                  className="flex items-center gap-2 outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:outline-accent focus-visible:after:-outline-offset-2"
+                  className="flex items-center gap-x-2 outline-none @max-xl:flex-wrap @max-xl:py-1 after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:outline-accent focus-visible:after:-outline-offset-2"
                 >
                   <EventLine
                     event={event.text || event.erasure ? event : { ...event, text: event.tool ?? event.kind }}

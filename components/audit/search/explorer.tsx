@@ -66,12 +66,13 @@ export function Explorer({ canSave, ownOnly }: { canSave: boolean; ownOnly: bool
     live ? LIVE_EVENTS_MS : undefined,
   );
   // The list goes first: on the embedded database's one connection it would otherwise queue behind the counts.
-  const countsPath = (name: string): string | undefined =>
+  const countsPath = (name: string, query = q): string | undefined =>
     page.loading || page.error
       ? undefined
-      : `/events/${name}${queryString({ ...search.params, exact: exact || undefined })}#${round}`;
-  const histogram = useAnswer<HistogramCounts>(countsPath('histogram'), live ? LIVE_COUNTS_MS : undefined);
-  const facets = useAnswer<Facets>(countsPath('facets'), live ? LIVE_COUNTS_MS : undefined);
+      : `/events/${name}${queryString({ ...search.params, q: query, exact: exact || undefined })}#${round}`;
+  const repeatMs = live ? LIVE_COUNTS_MS : undefined;
+  const histogram = useAnswer<HistogramCounts>(countsPath('histogram'), repeatMs);
+  const facets = useAnswer<Facets>(countsPath('facets'), repeatMs);
 
   const problem = badQuery ?? page.error;
   const empty = page.data?.events.length === 0 && !page.data.nextCursor;
@@ -130,7 +131,13 @@ export function Explorer({ canSave, ownOnly }: { canSave: boolean; ownOnly: bool
                 </p>
               )}
               {facets.data ? (
-                <FacetList counts={facets.data} query={q} onSearch={onSearch} />
+                <FacetList
+                  counts={facets.data}
+                  query={q}
+                  pathFor={(query) => countsPath('facets', query)}
+                  repeatMs={repeatMs}
+                  onSearch={onSearch}
+                />
               ) : (
                 !facets.error && <Skeleton className="h-96" />
               )}

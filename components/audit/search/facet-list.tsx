@@ -5,34 +5,50 @@ import { Check, ChevronRight, Minus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatCount } from '@/components/ui/format';
 import { MarkedText } from '@/components/ui/marked-text';
-import type { Facets, ValueCount } from '@/core/audit/answers';
+import type { Facets } from '@/core/audit/answers';
 import { FACETS, type Facet, FIELDS } from '@/core/audit/fields';
 import { formatQuery, hasFilter, parseQuery, type Term, toggleFilter } from '@/core/audit/query';
 import { shortValue } from '../short-value';
+import { useAnswer } from './use-answer';
 
 const SHOWN = 5;
 const OPEN: Facet[] = ['verdict', 'rule', 'user', 'repo', 'is'];
 
 interface GroupProps {
   facet: Facet;
-  values: ValueCount[];
-  total: number;
+  counts: Facets;
   terms: Term[];
+  /** Where the facets of another query come from. Undefined while they should wait. */
+  pathFor(query: string): string | undefined;
+  repeatMs: number | undefined;
   onSearch(query: string): void;
 }
 
-function FacetGroup({ facet, values, total, terms, onSearch }: GroupProps): ReactNode {
+function FacetGroup({ facet, counts, terms, pathFor, repeatMs, onSearch }: GroupProps): ReactNode {
   const [all, setAll] = useState(false);
+  // A field is counted without its own choices, or after the first one there would be no other left to add.
+  const others = terms.filter((term) => term.field !== facet || term.negated);
+  const chosen = others.length < terms.length;
+  const wider = useAnswer<Facets>(chosen ? pathFor(formatQuery(others)) : undefined, repeatMs);
+  const { facets, total, countedFrom } = (chosen && wider.data) || counts;
+  // A chosen value may be too rare for the wider list, and the narrow count may reach further back.
+  const own = new Map(counts.facets[facet].map(({ value, count }) => [value, count]));
+  const values = [...new Map([...facets[facet].map(({ value, count }) => [value, count] as const), ...own])];
+  const shown = values.filter(([value], place) => all || place < SHOWN || hasFilter(terms, facet, value));
   const toggle = (value: string, negated: boolean): void =>
     onSearch(formatQuery(toggleFilter(terms, facet, value, negated)));
   return (
-    <details open={OPEN.includes(facet) || terms.some((term) => term.field === facet)} className="group/facet">
+    <details
+      aria-busy={chosen && wider.loading}
+      open={OPEN.includes(facet) || terms.some((term) => term.field === facet)}
+      className="group/facet"
+    >
       <summary className="flex h-7 list-none items-center gap-1 rounded-md px-1 font-medium text-xs hover:bg-hover">
         <ChevronRight aria-hidden className="size-3.5 text-muted transition-transform group-open/facet:rotate-90" />
         {FIELDS[facet].label}
       </summary>
       <ul aria-label={FIELDS[facet].label} className="grid grid-cols-1 gap-px pb-2">
-        {values.slice(0, all ? undefined : SHOWN).map(({ value, count }) => {
+        {shown.map(([value, count]) => {
           const active = hasFilter(terms, facet, value);
           return (
             <li
@@ -42,7 +58,7 @@ function FacetGroup({ facet, values, total, terms, onSearch }: GroupProps): Reac
               <span
                 aria-hidden
                 className="absolute inset-y-0 left-0 -z-10 rounded-md bg-hover/70"
-                style={{ width: `${(100 * count) / total}%` }}
+                style={{ width: `${Math.min(100, (100 * count) / total)}%` }}
               />
               <button
                 type="button"
@@ -58,7 +74,10 @@ function FacetGroup({ facet, values, total, terms, onSearch }: GroupProps): Reac
                 <span className="truncate">
                   <MarkedText text={shortValue(facet, value)} />
                 </span>
-                <span className="ml-auto text-muted tabular-nums">{formatCount(count)}</span>
+                <span className="ml-auto text-muted tabular-nums">
+                  {formatCount(count)}
+                  {(own.has(value) ? counts.countedFrom : countedFrom) && '+'}
+                </span>
               </button>
               <button
                 type="button"
@@ -85,24 +104,9 @@ function FacetGroup({ facet, values, total, terms, onSearch }: GroupProps): Reac
 }
 
 /** `query` must be one that parses. */
-export function FacetList({
-  counts,
-  query,
-  onSearch,
-}: {
-  counts: Facets;
-  query: string;
-  onSearch(query: string): void;
-}): ReactNode {
+export function FacetList({ query, ...shared }: Omit<GroupProps, 'facet' | 'terms'> & { query: string }): ReactNode {
   const terms = parseQuery(query);
-  return FACETS.filter((facet) => counts.facets[facet].length > 0).map((facet) => (
-    <FacetGroup
-      key={facet}
-      facet={facet}
-      values={counts.facets[facet]}
-      total={counts.total}
-      terms={terms}
-      onSearch={onSearch}
-    />
+  return FACETS.filter((facet) => shared.counts.facets[facet].length > 0).map((facet) => (
+    <FacetGroup key={facet} facet={facet} terms={terms} {...shared} />
   ));
 }

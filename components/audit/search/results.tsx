@@ -1,11 +1,9 @@
 'use client';
 
-import { ScrollText, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api } from '@/components/api';
-import { Button, ButtonLink } from '@/components/ui/button';
-import { EmptyState } from '@/components/ui/empty-state';
+import { Button } from '@/components/ui/button';
 import { plural } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
@@ -13,50 +11,11 @@ import type { EventPage } from '@/core/audit/answers';
 import { queryString } from '@/core/audit/links';
 import { messageOf } from '@/core/errors';
 import { EventTable } from './event-table';
-import { ALL_TIME, type Search } from './use-search';
+import { NothingFound } from './nothing-found';
+import type { Search } from './use-search';
 
 /** Someone who asks to go on is willing to wait a little longer. */
 const CONTINUE_BUDGET_MS = 5000;
-
-function NothingFound({ search, ownOnly }: { search: Search; ownOnly: boolean }): ReactNode {
-  const { q, from, to } = search.params;
-  const widen = (from || to) && (
-    <Button onClick={() => search.change({ from: ALL_TIME, to: undefined })}>Search all time</Button>
-  );
-  if (q) {
-    const clear = <Button onClick={() => search.change({ q: undefined })}>Clear the search</Button>;
-    return (
-      <EmptyState
-        icon={SearchX}
-        title="No events match"
-        action={
-          <>
-            {widen}
-            {clear}
-          </>
-        }
-      >
-        Every term must hold. Take one away, or look further back.
-      </EmptyState>
-    );
-  }
-  return (
-    <EmptyState
-      icon={ScrollText}
-      title={widen ? 'No events in this time' : 'No events yet'}
-      action={
-        <>
-          {widen}
-          <ButtonLink href="/devices">See devices</ButtonLink>
-        </>
-      }
-    >
-      {ownOnly
-        ? 'You see the events of devices that you enrolled with handrail login.'
-        : 'An event appears here within seconds when a rule matches on an enrolled device.'}
-    </EmptyState>
-  );
-}
 
 /** The first page, and whatever further pages were asked for since it arrived. */
 export function Results({ first, search, ownOnly }: { first: EventPage; search: Search; ownOnly: boolean }): ReactNode {

@@ -3,7 +3,7 @@
 import { useSearchParams } from 'next/navigation';
 import { queryString, type SearchParams } from '@/core/audit/links';
 
-export const DEFAULT_FROM = '30d';
+const DEFAULT_FROM = '30d';
 export const ALL_TIME = 'all';
 
 /** Everything that the audit page keeps in its address. */
