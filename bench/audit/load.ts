@@ -127,6 +127,11 @@ export async function prepareDatabase(url: string, total: number): Promise<numbe
   }
   await sql`vacuum`;
   await sql.unsafe(`analyze ${TALLIES}`);
+  const [size] = await sql`
+    select sum(pg_table_size(relid))::float8 as rows, sum(pg_indexes_size(relid))::float8 as indexes from pg_partition_tree('events')`;
+  console.log(
+    `Bytes an event: ${(size!.rows / total).toFixed(0)} in rows, ${(size!.indexes / total).toFixed(0)} in indexes.`,
+  );
   await sql.end();
   return end;
 }

@@ -64,7 +64,10 @@ async function onEmbedded() {
     await measureIngest(server, total, days);
     // Lets the background jobs finish with the burst.
     await sleep(total / 4);
-    await measureReads(server, Date.now(), days, rounds, values.verbose);
+    console.log(
+      `Data folder: ${execFileSync('du', ['-sh', server.env.HANDRAIL_DATA_DIR!]).toString().split('\t')[0]}.`,
+    );
+    if (values.only.includes('reads')) await measureReads(server, Date.now(), days, rounds, values.verbose);
     if (values.only.includes('export')) await measureExport(server, total, Date.now());
   } finally {
     await server.stop();

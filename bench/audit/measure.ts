@@ -99,6 +99,7 @@ export async function measureExport(server: ServerProcess, rows: number, end: nu
   const { buckets } = await get(server, '/events/histogram', { from: isoTime(end - 90 * DAY_MS) });
   const since = (place: number) => buckets.slice(place).reduce((sum: number, bucket: any) => sum + sumOf(bucket), 0);
   const from = buckets.findLast((_: unknown, place: number) => since(place) >= rows)?.start;
+  const expected = (await get(server, '/events/facets', { from: from && isoTime(from) })).total;
 
   const samples = [`${(await memory()).toFixed(0)} before`];
   const start = performance.now();
@@ -112,6 +113,7 @@ export async function measureExport(server: ServerProcess, rows: number, end: nu
     for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) lines++;
     if (lines >= (samples.length * rows) / 5) samples.push(`${(await memory()).toFixed(0)} at ${lines}`);
   }
+  if (lines !== expected) throw new Error(`The export has ${lines} rows, and the facets count ${expected}.`);
   console.log(`Export: ${lines} rows, ${(bytes / 2 ** 20).toFixed(0)} MB in ${seconds(start).toFixed(0)} s.`);
   console.log(`Server memory in MB: ${samples.join(', ')}.\n`);
 }

@@ -1,4 +1,3 @@
-import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { MarkedText } from '@/components/ui/marked-text';
 import type { StoredEvent } from '@/core/audit/stored-event';
@@ -23,16 +22,17 @@ function Line({ text, span }: Shown): ReactNode {
   const flat = text.replace(/[\n\t]/g, ' ');
   // A mark over the whole line would say nothing.
   const [start, end] = span && span[1] - span[0] < text.length ? span : [0, 0];
-  const cut = start > SHORT_LEAD ? start - JOINT : 0;
   const part = (from: number, to: number, mark?: Span): ReactNode =>
     to > from && (
       <span className="overflow-hidden text-ellipsis whitespace-pre">
         <MarkedText text={flat.slice(from, Math.min(to, from + MAX_LINE))} span={mark} />
       </span>
     );
+  if (start <= SHORT_LEAD) return part(0, flat.length, end > 0 ? [start, end] : undefined);
+  const cut = start - JOINT;
   return (
     <span className="flex min-w-0">
-      <span className={clsx('grid max-w-full shrink-0', cut > 0 && 'grid-cols-[minmax(8ch,1fr)_auto]')}>
+      <span className="grid max-w-full shrink-0 grid-cols-[minmax(8ch,1fr)_auto]">
         {part(0, cut)}
         {part(cut, end, [start - cut, end - cut])}
       </span>
@@ -53,7 +53,7 @@ export function EventLine({ event }: { event: Shown & Partial<Pick<StoredEvent, 
   return (
     <span className="flex min-w-0 font-mono text-xs leading-5">
       {named && (
-        <span className="mr-2 max-w-2/5 shrink-0 truncate font-sans text-muted">
+        <span className="mr-2 max-w-28 shrink-0 truncate font-sans text-muted">
           <MarkedText text={tool} />
         </span>
       )}

@@ -94,6 +94,11 @@ test('search, facets, paging and zoom all live in the address', async ({ page })
   await page.goBack();
   await expect(total(page)).toHaveText('30 events');
 
+  await box(page).fill('repo:ops');
+  await box(page).press('Enter');
+  await page.getByRole('button', { name: 'repo:git.example.com/ops' }).click();
+  await expect(total(page)).toHaveText('60 events');
+
   await box(page).fill('verdct:deny');
   await box(page).press('Enter');
   await expect(page.getByRole('main').getByRole('alert')).toContainText('There is no field "verdct"');
