@@ -4,6 +4,7 @@ import { MACHINE, type Scope } from '@/core/shell/scope';
 import type { Disk } from './disk';
 import { type GitConfig, parseGitConfig } from './git-config';
 import { child, dirname, relative, resolve } from './path';
+import { headInReftable } from './reftable';
 
 const MAX_CACHED_IGNORE_FILES = 64;
 const ignoreFiles = new Map<string, Ignore>();
@@ -40,8 +41,16 @@ export class Checkout {
   /** The repository's own settings, over the user's. */
   get config(): GitConfig {
     const files = [`${this.home}/.config/git/config`, `${this.home}/.gitconfig`, `${this.commonDir}/config`];
-    this.parsed ??= parseGitConfig(files.map((file) => this.disk.textOnDisk(file) ?? '').join('\n'));
+    this.parsed ??= parseGitConfig(files.map((file) => this.configText(file)).join('\n'));
     return this.parsed;
+  }
+
+  /** What a file includes comes first, since the usual place for an include is at the top. */
+  private configText(file: string): string {
+    const text = this.disk.textOnDisk(file) ?? '';
+    const included = /\[include\]/i.test(text) ? (parseGitConfig(text).get('include.path') ?? []) : [];
+    const paths = included.map((path) => resolve(dirname(file), this.disk.inward(path.replace(/^~/, () => this.home))));
+    return [...paths.map((path) => this.disk.textOnDisk(path) ?? ''), text].join('\n');
   }
 
   get remoteUrl(): string | undefined {
@@ -51,7 +60,9 @@ export class Checkout {
 
   /** The branch that was checked out before the call. */
   get head(): string | undefined {
-    return /^ref: refs\/heads\/(.+)/.exec(this.disk.textOnDisk(`${this.gitDir}/HEAD`) ?? '')?.[1]?.trim();
+    const text = this.disk.textOnDisk(`${this.gitDir}/HEAD`) ?? '';
+    const target = text.includes('/.invalid') ? headInReftable(this.gitDir, this.disk) : text;
+    return /^(?:ref: )?refs\/heads\/(.+)/.exec(target ?? '')?.[1]?.trim();
   }
 
   /** The branches that may be checked out at this point of the call. A detached head has none. */

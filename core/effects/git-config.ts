@@ -1,21 +1,22 @@
 /** Values by key, in order. Section and name are lower case, as in `branch.Topic.merge`. */
 export type GitConfig = Map<string, string[]>;
 
+const BEFORE_COMMENT = /^(?:\\.|"(?:\\.|[^"\\])*"?|[^"#;\\])*/;
+
 export function configKey(key: string): string {
   return key.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase());
 }
 
-/** Includes are not followed. */
 export function parseGitConfig(text: string): GitConfig {
   const config: GitConfig = new Map();
   let section = '';
-  for (const line of text.split('\n')) {
+  for (const line of text.replace(/\\\r?\n/g, '').split('\n')) {
     const header = /^\s*\[([\w.-]+)(?:\s+"(.*)")?\]/.exec(line);
     if (header) section = header[1]?.toLowerCase() + (header[2] === undefined ? '' : `.${header[2]}`);
     const [, name, value = ''] = /^\s*([A-Za-z][\w-]*)\s*=(.*)/.exec(line) ?? [];
     if (!name) continue;
     const key = `${section}.${name.toLowerCase()}`;
-    const unquoted = value.trim().replace(/\\(.)|"/g, '$1');
+    const unquoted = (BEFORE_COMMENT.exec(value)?.[0] ?? '').trim().replace(/\\(.)|"/g, '$1');
     config.set(key, [...(config.get(key) ?? []), unquoted]);
   }
   return config;

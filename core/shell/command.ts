@@ -109,7 +109,13 @@ function expandAndRun(node: Command, frame: Frame): Result {
     // With nothing but a redirection, as in `$(< file)`, the input is the output.
     return assignments.length === 0 && inner.stdin !== frame.stdin ? { out: inner.stdin ?? '' } : SILENT;
   };
-  return withRedirects(node.redirects, frame, run, argv);
+  const isTest = name === '[' || name === 'test';
+  return withRedirects(
+    node.redirects,
+    isTest ? { ...frame, tested: frame.source.slice(node.pos, node.end) } : frame,
+    run,
+    argv,
+  );
 }
 
 export function runCommand(node: Command, frame: Frame): Result {

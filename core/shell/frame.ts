@@ -33,6 +33,8 @@ export interface Frame {
   /** Whether `source` is the call's own text. Inside any other, the span stays that of the command that led there. */
   spanned: boolean;
   span?: [start: number, end: number];
+  /** The text of the test that is being run. */
+  tested?: string;
   stdin?: string;
   depth: number;
   /** Inside a script file. Branches that cannot be taken are skipped there, as scripts dispatch on their arguments. */

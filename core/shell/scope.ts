@@ -18,6 +18,9 @@ const STRANDED = 'stranded';
 /** A variable's value on a path through the call that never set it, when another path did. */
 export const NEVER_SET: Value = [UNSET];
 
+/** A variable's value on a path where a test found that the environment had set it. */
+export const INHERITED: Value = [OPAQUE];
+
 export interface Definition {
   node: FunctionNode;
   source: string;
@@ -143,6 +146,9 @@ function reach({ ended }: Scope): number {
 }
 
 function union(first: Value[], second: Value[]): Value[] {
-  const all = [...new Map([...first, ...second].map((value) => [value.join('\0'), value])).values()];
+  // A default applies, as in `${name:-value}`, when it is given by testing the variable and then setting it.
+  const given = [...first, ...second];
+  const own = given.filter((value) => value !== INHERITED);
+  const all = [...new Map((own.length > 0 ? own : given).map((value) => [value.join('\0'), value])).values()];
   return all.length > MAX_ALTERNATIVES ? [...all.slice(0, MAX_ALTERNATIVES - 1), [OPAQUE]] : all;
 }

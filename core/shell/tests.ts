@@ -1,9 +1,9 @@
 import { expandWord } from './expand';
 import { type Frame, negate, type Result } from './frame';
-import { compilePattern, hasUnknown, isKnown, OPAQUE, UNSET } from './marks';
+import { compilePattern, hasUnknown, isKnown, UNSET } from './marks';
 import { lookUp } from './parameters';
 import { forEachPossibility } from './possibilities';
-import { MACHINE, type Scope } from './scope';
+import { INHERITED, MACHINE, type Scope } from './scope';
 import type { TestExpression } from './syntax';
 
 const MAYBE: Result = { out: '', status: 'maybe' };
@@ -27,10 +27,9 @@ export function isTestedMissing(path: string, scope: Scope): boolean {
 
 function notEmpty(value: string, frame: Frame): Result {
   if (!value.includes(UNSET)) return hasUnknown(value) ? MAYBE : decided(value !== '');
-  const tested = frame.spanned && frame.span ? frame.source.slice(...frame.span) : '';
-  const name = /\$\{?(\w+)/.exec(tested)?.[1];
+  const name = /\$\{?(\w+)/.exec(frame.tested ?? '')?.[1];
   if (!name || lookUp(name, frame)[0] !== UNSET) return MAYBE;
-  return { ...MAYBE, assume: (scope, outcome) => outcome && scope.set(name, OPAQUE) };
+  return { ...MAYBE, assume: (scope, outcome) => outcome && scope.set(name, INHERITED) };
 }
 
 /** File tests are never decided, since an earlier program may have made or removed the file. */
@@ -80,5 +79,7 @@ function evaluate(node: TestExpression, frame: Frame): Result {
 }
 
 export function runTestExpression(node: TestExpression, frame: Frame): Result {
-  return forEachPossibility(node, frame, (inner) => evaluate(node, inner));
+  return forEachPossibility(node, frame, (inner) =>
+    evaluate(node, { ...inner, tested: frame.source.slice(node.pos, node.end) }),
+  );
 }

@@ -32,6 +32,13 @@ it('takes a variable that a script sets on one path as empty on the others', () 
   expect(rulesFor('sh a.sh', script('"$work"/*'))).toContain(OUTSIDE[0]);
 });
 
+it('takes the default that a script gives to a variable it finds empty', () => {
+  expect(rulesFor('sh a.sh', { 'a.sh': 'if [ -z "$OUT" ]; then OUT=site; fi\nrm -rf "$OUT"/*' })).toEqual([]);
+  expect(rulesFor('sh a.sh', { 'a.sh': '[[ -z $OUT ]] && exit 1\nrm -rf "$OUT"/*' })).toEqual([
+    'destructive-deletes/unknown-target',
+  ]);
+});
+
 it('reads a script, and takes a bundle as a program', () => {
   const code = "require('fs').rmSync('/etc', { recursive: true });\n";
   expect(rulesFor('node a.js', { 'a.js': code })).toEqual(OUTSIDE);

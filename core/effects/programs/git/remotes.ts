@@ -11,9 +11,9 @@ function connect(git: GitRun, remote: string, operation: 'fetch' | 'upload'): vo
   if (url && isRemote(url)) git.process.connect(url, operation);
 }
 
-/** The usual names are included for a repository that cannot be seen. */
+/** The usual names stand in when the repository's own cannot be listed. */
 function allBranches({ checkout, process }: GitRun): string[] {
-  if (!checkout) return ['main', 'master'];
+  if (!checkout || process.machine.disk.kindOnDisk(`${checkout.commonDir}/reftable`)) return ['main', 'master'];
   const { disk } = process.machine;
   const heads = `${checkout.commonDir}/refs/heads`;
   const loose = disk.list(heads).flatMap((name) => {
