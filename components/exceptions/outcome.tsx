@@ -10,8 +10,7 @@ export function Outcome({ exception }: { exception: ExceptionDetail }): ReactNod
   if (state === 'pending' && !mayDecide) {
     return (
       <Notice tone="warning" title="Waiting for an approver">
-        {own &&
-          'Nobody decides their own request: it takes another admin, someone in security or an approver of your team. '}
+        {own && 'Someone else has to decide: an approver of your team, someone in security or an admin. '}
         This page updates by itself, and its address can be sent to an approver.
       </Notice>
     );

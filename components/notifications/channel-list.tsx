@@ -26,8 +26,8 @@ export function ChannelList({ channels, editable }: { channels: ChannelSummary[]
           <thead>
             <tr>
               <Th>Name</Th>
-              <Th>Destination</Th>
-              <Th>Receives</Th>
+              <Th className="max-sm:hidden">Destination</Th>
+              <Th className="max-md:hidden">Receives</Th>
               {editable && <ActionsTh />}
             </tr>
           </thead>
@@ -35,10 +35,10 @@ export function ChannelList({ channels, editable }: { channels: ChannelSummary[]
             {channels.map((channel) => (
               <Tr key={channel.id}>
                 <Td className="font-medium">{channel.name}</Td>
-                <Td className="whitespace-nowrap text-muted">
+                <Td className="whitespace-nowrap text-muted max-sm:hidden">
                   {channel.type === 'slack' ? 'Slack' : 'Webhook'} · {channel.host}
                 </Td>
-                <Td>
+                <Td className="max-md:hidden">
                   <div className="flex flex-wrap gap-1">
                     {channel.kinds.map((kind) => (
                       <Badge key={kind}>{NOTIFICATION_TOPICS[kind].title}</Badge>

@@ -15,9 +15,9 @@ export function DeliveryLog({ deliveries }: { deliveries: DeliveryEntry[] }): Re
           <tr>
             <Th>When</Th>
             <Th>Message</Th>
-            <Th>Channel</Th>
+            <Th className="max-md:hidden">Channel</Th>
             <Th>Status</Th>
-            <Th className="text-right">Attempts</Th>
+            <Th className="text-right max-md:hidden">Attempts</Th>
           </tr>
         </thead>
         <tbody>
@@ -26,7 +26,7 @@ export function DeliveryLog({ deliveries }: { deliveries: DeliveryEntry[] }): Re
               <Td className="text-muted">
                 <Time value={delivery.createdAt} />
               </Td>
-              <Td className="min-w-56">
+              <Td className="wrap-anywhere">
                 {delivery.title}
                 {delivery.lastError && (
                   <span className="block text-danger text-xs">
@@ -39,11 +39,13 @@ export function DeliveryLog({ deliveries }: { deliveries: DeliveryEntry[] }): Re
                   </span>
                 )}
               </Td>
-              <Td>{delivery.channel}</Td>
+              <Td className="max-md:hidden">{delivery.channel}</Td>
               <Td>
-                <Badge tone={STATUS_TONES[delivery.status]}>{delivery.status}</Badge>
+                <Badge tone={STATUS_TONES[delivery.status]} className="capitalize">
+                  {delivery.status}
+                </Badge>
               </Td>
-              <Td className="text-right tabular-nums">{delivery.attempts}</Td>
+              <Td className="text-right tabular-nums max-md:hidden">{delivery.attempts}</Td>
             </Tr>
           ))}
         </tbody>

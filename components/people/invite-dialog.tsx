@@ -67,7 +67,8 @@ function InviteForm({ teams, onInvited }: { teams: Team[]; onInvited(result: Inv
       >
         <Textarea
           required
-          rows={3}
+          rows={4}
+          spellCheck={false}
           autoFocus
           value={addresses}
           onChange={(event) => setAddresses(event.target.value)}
@@ -85,6 +86,7 @@ export function InviteDialog({ teams }: { teams: Team[] }): ReactNode {
   const [result, setResult] = useState<Invited>();
   return (
     <Dialog
+      shape="lg"
       title={result ? `${plural(result.invited.length, 'person', 'people')} invited` : 'Invite people'}
       description={
         result

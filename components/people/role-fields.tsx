@@ -15,8 +15,8 @@ export function roleLabel(role: Role): string {
 /** The fields `role` and `teams`. */
 export function RoleFields({ teams, chosen }: RoleFieldsProps): ReactNode {
   return (
-    <>
-      <fieldset className="grid gap-2">
+    <div className="@container grid gap-4">
+      <fieldset className="grid gap-2 @xl:grid-cols-2">
         <legend className="mb-1.5 font-medium">Role</legend>
         {ROLES.toReversed().map((role) => (
           <Choice
@@ -33,13 +33,13 @@ export function RoleFields({ teams, chosen }: RoleFieldsProps): ReactNode {
       {teams.length > 0 && (
         <fieldset>
           <legend className="mb-1.5 font-medium">Teams</legend>
-          <div className="grid max-h-40 grid-cols-2 gap-2 overflow-y-auto p-0.5">
+          <div className="grid max-h-40 grid-cols-2 gap-2 @xl:grid-cols-4 overflow-y-auto p-0.5">
             {teams.map(({ slug, name }) => (
               <Choice key={slug} name="teams" value={slug} defaultChecked={chosen.teams.includes(slug)} label={name} />
             ))}
           </div>
         </fieldset>
       )}
-    </>
+    </div>
   );
 }

@@ -59,13 +59,9 @@ export function authorise(actor: Actor, permission: Permission): void {
   );
 }
 
-export function hasEveryPermission(actor: Actor): boolean {
-  return PERMISSIONS.every((permission) => can(actor, permission));
-}
-
 /** For a change that can end in a signed-in account with any rights, by which a narrow token would outgrow its scopes. */
 export function requireEveryPermission(actor: Actor, what: string): void {
-  if (hasEveryPermission(actor)) return;
+  if (PERMISSIONS.every((permission) => can(actor, permission))) return;
   throw new HandrailError(
     'forbidden',
     `Only an admin in the dashboard, or a token with every permission, can ${what}.`,

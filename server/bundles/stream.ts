@@ -14,7 +14,8 @@ const SWEEP_MS = 25_000;
 const SEEN_EVERY_MS = 120_000;
 /** Large, since the check-ins that the first bundles cause would hold up the queries of a later batch. */
 const BATCH = 5000;
-const SIGNED_AT_ONCE = 100;
+/** Small, since encoding a bundle of the largest policy holds up every other request for some milliseconds. */
+const SIGNED_AT_ONCE = 20;
 /** Several hosts may share one home folder, and so one credential. */
 const MAX_STREAMS_PER_DEVICE = 8;
 const MAX_UNREAD_CHUNKS = 8;

@@ -5,7 +5,7 @@ import { db, type Tx } from '@/db/client';
 import { teamMembers, users } from '@/db/schema/people';
 import { accountLinks } from '@/db/schema/sign-in';
 import { logAdmin } from '../admin-log/write';
-import { type Actor, authorise, hasEveryPermission, requireEveryPermission } from '../auth/actor';
+import { type Actor, authorise, requireEveryPermission } from '../auth/actor';
 import { createLinks } from '../auth/links';
 import { announceNewAccess } from '../policy/new-access';
 import { teamIdsBySlug } from '../teams/read';
@@ -35,6 +35,13 @@ export type Invited = z.infer<typeof invitedSchema>;
 
 type Invitee = Pick<User, 'id' | 'email' | 'name' | 'role'> & { teams: string[] };
 
+function firstFew(people: { email: string }[]): string {
+  return people
+    .slice(0, 10)
+    .map(({ email }) => email)
+    .join(', ');
+}
+
 /** Returns those who had no account. */
 async function addPeople(tx: Tx, actor: Actor, people: Invitee[]): Promise<Invitee[]> {
   const teamIds = await teamIdsBySlug(
@@ -45,10 +52,8 @@ async function addPeople(tx: Tx, actor: Actor, people: Invitee[]): Promise<Invit
   const createdIds = new Set(created.map(({ id }) => id));
   const added = people.filter(({ id }) => createdIds.has(id));
   if (added.some(({ role }) => role !== 'developer')) requireEveryPermission(actor, 'invite anyone but developers');
-  const reviewers = added
-    .filter(({ role }) => permissionsOf(role).includes('policy:approve'))
-    .map(({ email }) => email);
-  if (reviewers.length > 0) await announceNewAccess(tx, actor, `invite ${reviewers.slice(0, 10).join(', ')}`);
+  const reviewers = added.filter(({ role }) => permissionsOf(role).includes('policy:approve'));
+  if (reviewers.length > 0) await announceNewAccess(tx, actor, `invite ${firstFew(reviewers)}`);
 
   const memberships = added.flatMap(({ id, teams }) =>
     teams.map((slug) => ({ userId: id, teamId: teamIds.get(slug) ?? '' })),
@@ -64,7 +69,8 @@ async function addPeople(tx: Tx, actor: Actor, people: Invitee[]): Promise<Invit
 
 /** People on the list whose invitation ended before they used it. Their role and teams stay as they are. */
 async function inviteAgain(tx: Tx, actor: Actor, emails: string[]): Promise<Pick<User, 'id' | 'email'>[]> {
-  if (!hasEveryPermission(actor)) return [];
+  // A script that sends the roster every night must not be handed links into accounts of any role.
+  if (actor.kind === 'token') return [];
   const workingLink = tx
     .select({ userId: accountLinks.userId })
     .from(accountLinks)
@@ -73,6 +79,7 @@ async function inviteAgain(tx: Tx, actor: Actor, emails: string[]): Promise<Pick
     .select({ id: users.id, email: users.email })
     .from(users)
     .where(and(inArray(users.email, emails), eq(personStatus, 'invited'), notExists(workingLink)));
+  if (lapsed.length > 0) await announceNewAccess(tx, actor, `invite ${firstFew(lapsed)} again`);
   await logAdmin(tx, actor, ...lapsed.map(({ email }) => ({ action: 'person.invite-again', target: email })));
   return lapsed;
 }

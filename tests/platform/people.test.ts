@@ -118,7 +118,9 @@ describe('invitations', () => {
       .update(accountLinks)
       .set({ expiresAt: new Date(0) })
       .where(eq(accountLinks.userId, ended.id));
-    const { body } = await server.api.post('/people', { addresses: `${ended.email} ${waiting.email}` });
+    const [admin, list] = [await server.person('admin'), { addresses: `${ended.email} ${waiting.email}` }];
+    expect((await admin.api.post('/people', list)).body.invited).toEqual([]);
+    const { body } = await admin.browser.post('/people', list);
     expect(body).toMatchObject({ invited: [{ id: ended.id }], existing: [waiting.email] });
     const session = await signInWithLink({ token: tokenOf(body.invited[0].link), password: random(8) }, visitor);
     expect(await identifySession(session)).toMatchObject({ email: ended.email, role: 'auditor' });

@@ -62,7 +62,7 @@ export async function FleetFrame({ actor, tab, counts, params, children }: Fleet
     >
       <AutoRefresh everyMs={coverage.total === 0 ? 2000 : 5000} />
       {seesAll && coverage.total > 0 && <Rollout coverage={coverage} />}
-      <NavTabs label="Filters" tabs={tabs} />
+      {tabs.length > 1 && <NavTabs label="Filters" tabs={tabs} />}
       {children}
     </Page>
   );

@@ -39,7 +39,7 @@ export default async function DevicesPage({ searchParams }: { searchParams: Sear
   const searching = Boolean(query.q || query.team || query.mode || query.page > 1);
   return (
     <FleetFrame actor={actor} tab={query.filter} counts={counts} params={params}>
-      {(searching || counts.active + counts.revoked > 0) && (
+      {(searching || counts.active + counts.revoked > 1) && (
         <div className="flex flex-wrap gap-2">
           <UrlSearch label="Search by name, owner or system" />
           <TeamFilter actor={actor} />

@@ -51,9 +51,11 @@ export default async function ExceptionsPage({ searchParams }: { searchParams: S
           current: state === query.state,
         }))}
       />
-      <div className="flex">
-        <UrlSearch label="Search by rule, person or reason" />
-      </div>
+      {(query.q || countOf(undefined) > 0) && (
+        <div className="flex">
+          <UrlSearch label="Search by rule, person or reason" />
+        </div>
+      )}
       <Card flush>
         {exceptions.length > 0 ? (
           <ExceptionList exceptions={exceptions} />
