@@ -63,12 +63,13 @@ export async function run() {
     const page = await context.newPage();
     await page.goto('/policy/rules');
     const results = [];
-    for (const count of [10, 1000]) {
+    // The first round warms up the server and the browser.
+    for (const count of [10, 10, 1000]) {
       const { version, policy } = (await server.api.get('/policy')).body;
       await server.api.put('/policy', { baseVersion: version, policy: { ...policy, rules: manyRules(count) } });
       results.push(await measure(page));
     }
-    const [few, many] = results as [(typeof results)[0], (typeof results)[0]];
+    const [few, many] = results.slice(1) as [(typeof results)[0], (typeof results)[0]];
     printTable([
       ['Editor, ms', '10 rules: median', '95%', '1,000 rules: median', '95%', 'Ratio of medians'],
       ['Load until live', few.load, '', many.load, '', many.load / few.load],

@@ -1,6 +1,6 @@
 import type { Effect } from '@/core/effects/effect';
 import { anyTest, compileGlob, isLiteral, type TextTest } from './glob';
-import { compileAbove, compilePathGlob } from './path-glob';
+import { compilePathGlob, foldersAbove, foldersRemoved } from './path-glob';
 import { compileRegex } from './regex';
 import type { Condition, Patterns } from './schema';
 import { possibleReadings, sureReadings } from './spellings/readings';
@@ -82,17 +82,12 @@ function compileArgs(patterns: string[]): EffectTest {
   return (effect) => argumentsOf(effect).some(test);
 }
 
-/** Whether the effect takes away a folder with all that it holds. */
-export function removesFolder({ kind, operation, traits = [] }: Effect): boolean {
-  return kind === 'delete' && (operation === 'move' || traits.includes('recursive')) && !traits.includes('if-empty');
-}
-
 /** Deleting `db` deletes `./db/migrations`, but an exemption for the second does not cover the first. */
 function compilePaths(patterns: string[], part: Part): EffectTest {
   const isAt = anyTest<Effect>(patterns.map(compilePathGlob));
   if (part === 'unless') return isAt;
-  const isAbove = anyTest<Effect>(patterns.map(compileAbove));
-  return (effect) => isAt(effect) || (removesFolder(effect) && isAbove(effect));
+  const above = new Set(patterns.flatMap(foldersAbove));
+  return (effect) => isAt(effect) || foldersRemoved(effect).some((folder) => above.has(folder));
 }
 
 function compileGroup(field: Field, patterns: string[], part: Part): EffectTest {

@@ -67,15 +67,28 @@ export function compilePathGlob(pattern: string): (place: Place) => boolean {
   return anyTest(expandBraces(foldPath(pattern)).map(compileOne));
 }
 
-/** Whether a place is a folder that the pattern names on its way down, as `db` is for `./db/migrations/**`. */
-export function compileAbove(pattern: string): (place: Place) => boolean {
-  const tests = expandBraces(foldPath(pattern)).map((each) => {
-    const key = FROM_THE_TOP.test(each) ? 'path' : each.startsWith('./') ? 'projectPath' : undefined;
+function keyOf(root: 'disk' | 'project', names: string[]): string {
+  return `${root}:${names.join('/')}`;
+}
+
+/** Keys for the folders that a pattern names on its way down: the project and `db` for `./db/*.sql`. */
+export function foldersAbove(pattern: string): string[] {
+  return expandBraces(foldPath(pattern)).flatMap((each) => {
+    if (!FROM_THE_TOP.test(each) && !each.startsWith('./')) return [];
     const names = namesOf(each);
-    return (place: Place): boolean => {
-      const path = key && place[key];
-      return path !== undefined && namesOf(foldPath(path)).every((name, at) => isLiteral(name) && name === names[at]);
-    };
+    const wild = names.findIndex((name) => !isLiteral(name));
+    return Array.from({ length: wild < 0 ? names.length : wild + 1 }, (_, depth) =>
+      keyOf(each.startsWith('./') ? 'project' : 'disk', names.slice(0, depth)),
+    );
   });
-  return anyTest(tests);
+}
+
+/** The same keys for the folder that an effect takes away with all it holds, if it does. */
+export function foldersRemoved({ kind, operation, traits = [], path, projectPath }: Effect): string[] {
+  const isWhole = kind === 'delete' && (operation === 'move' || traits.includes('recursive'));
+  if (!isWhole || traits.includes('if-empty')) return [];
+  return [
+    ...(path ? [keyOf('disk', namesOf(foldPath(path)))] : []),
+    ...(projectPath === undefined ? [] : [keyOf('project', namesOf(foldPath(projectPath)))]),
+  ];
 }

@@ -1,7 +1,7 @@
 import type { Effect } from '@/core/effects/effect';
-import { EFFECT_KEY, type Field, groupsOf, listOf, removesFolder, SPELT, wordsOf } from './condition';
+import { EFFECT_KEY, type Field, groupsOf, listOf, SPELT, wordsOf } from './condition';
 import { expandBraces, isLiteral, literalRuns } from './glob';
-import { foldPath } from './path-glob';
+import { foldersAbove, foldersRemoved, foldPath } from './path-glob';
 import { requiredRuns } from './regex';
 import type { Condition } from './schema';
 import { possibleReadings } from './spellings/readings';
@@ -80,6 +80,8 @@ function keysOf(field: Field, patterns: string[], load: (key: Key) => number): K
 export class RuleIndex<T> {
   private readonly shelves = new Map<Field, Shelf<T>>();
   private readonly unfiled: T[] = [];
+  /** What is filed under a path, again under each folder above it. */
+  private readonly byFolder = new Map<string, T[]>();
 
   add(condition: Condition, item: T): void {
     let best: { field: Field; keys: Key[]; cost: number } | undefined;
@@ -98,19 +100,22 @@ export class RuleIndex<T> {
     }
     if (best) this.file(best.field, best.keys, item);
     else this.unfiled.push(item);
+    if (best?.field !== 'path') return;
+    for (const folder of listOf(condition.path).flatMap(foldersAbove)) addTo(this.byFolder, folder, item);
   }
 
   /** The same item may come more than once. */
   candidates(effect: Effect): T[][] {
     const found = [this.unfiled];
     for (const [field, shelf] of this.shelves) {
-      // What a folder holds may have any name.
-      if (field === 'path' && removesFolder(effect)) found.push(...shelf.buckets.values());
-      else {
-        for (const reading of SPELT.includes(field) ? possibleReadings(effect) : [effect])
-          for (const text of textsOf(reading, field)) collect(shelf, text, found);
+      const readings = SPELT.includes(field) ? possibleReadings(effect) : [effect];
+      const lists = readings.map((reading) => textsOf(reading, field));
+      for (const [at, texts] of lists.entries()) {
+        if (lists.indexOf(texts) === at) for (const text of texts) collect(shelf, text, found);
       }
     }
+    if (this.byFolder.size > 0)
+      for (const folder of foldersRemoved(effect)) found.push(this.byFolder.get(folder) ?? []);
     return found;
   }
 
@@ -118,14 +123,18 @@ export class RuleIndex<T> {
     const shelf: Shelf<T> = this.shelves.get(field) ?? { buckets: new Map() };
     this.shelves.set(field, shelf);
     for (const key of keys) {
-      const bucket = shelf.buckets.get(key);
-      if (!bucket) shelf.buckets.set(key, [item]);
-      else if (bucket.at(-1) !== item) bucket.push(item);
+      addTo(shelf.buckets, key, item);
       if (typeof key === 'string') continue;
       shelf.grams ??= new Uint8Array(GRAM_MASK + 1);
       shelf.grams[key] = 1;
     }
   }
+}
+
+function addTo<K, T>(buckets: Map<K, T[]>, key: K, item: T): void {
+  const bucket = buckets.get(key);
+  if (!bucket) buckets.set(key, [item]);
+  else if (bucket.at(-1) !== item) bucket.push(item);
 }
 
 function textsOf(effect: Effect, field: Field): string[] {

@@ -158,7 +158,7 @@ test('rules come from a pasted command or imported permissions, and a developer 
   await expect(verdict(page)).toHaveText('Blocked');
   await button(page, '--now').click();
   await tryCall(page, 'fly deploy');
-  await expect(page.getByText('It needs one where a flag is --now.')).toBeVisible();
+  await expect(page.getByText('It needs a call where a flag is --now.')).toBeVisible();
   await button(page, '--now').click();
   await expect(verdict(page)).toHaveText('Blocked');
   await page.getByLabel('Teams').fill('web');

@@ -48,7 +48,7 @@ test.each(RECIPES)('the recipe $title matches its own example', ({ when, example
 });
 
 test.each<[Example, string]>([
-  ['cd ops && kubectl -n dev apply', 'It needs one where an argument is *prod*.'],
+  ['cd ops && kubectl -n dev apply', 'It needs a call where an argument is *prod*.'],
   ['kubectl -n prod get pods', 'The call is exempt, since the subcommand is get.'],
   [{ read: 'prod.yaml' }, 'It needs a call that runs a command.'],
 ])('the playground says why a rule does not match %j', (call, reason) => {

@@ -47,6 +47,13 @@ function workOf({ saved, base, published }: StudioData): Work | undefined {
   return saved.draft ? { draft: saved.draft, base: base ?? published.policy } : undefined;
 }
 
+function meansTheSame(draft: Policy, base: Policy): boolean {
+  const isGuardEdit = same({ ...draft, guards: base.guards }, base);
+  return (
+    isGuardEdit && checkPolicy({ guards: draft.guards }).problems.length === 0 && diffPolicies(base, draft).length === 0
+  );
+}
+
 /** Reloads the page's data when someone else publishes, or another window saves the draft. */
 function Watch({ version, openReviews, autosave }: Omit<PolicyStatus, 'revision'> & { autosave: Autosave }): null {
   const router = useRouter();
@@ -93,7 +100,9 @@ export function StudioProvider({ data, children }: { data: StudioData; children:
   function edit(change: (current: Policy) => Policy, source?: Pick<Draft, 'yaml' | 'unreadable'>): void {
     const { baseVersion = published.version, reviewId } = work?.draft ?? {};
     const draft = { baseVersion, reviewId, policy: change(policy), ...source };
-    const isUndone = !source?.unreadable && !source?.yaml?.includes('#') && same(draft.policy, base);
+    // A form drops a setting that is back at its default, which the published policy may spell out.
+    const isSame = source ? same(draft.policy, base) : meansTheSame(draft.policy, base);
+    const isUndone = isSame && !source?.unreadable && !source?.yaml?.includes('#');
     setWork(isUndone ? undefined : { draft, base });
   }
 

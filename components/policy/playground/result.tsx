@@ -50,10 +50,13 @@ export function VerdictLine({ decision }: { decision: Decision }): ReactNode {
 
 /** The effect's values under the names that a rule uses for them. */
 function EffectFields({ effect }: { effect: Effect }): ReactNode {
+  const shown: Effect = effect.projectPath
+    ? { ...effect, path: `./${effect.projectPath}`.replace(/\/\.$/, '') }
+    : effect;
   return (
     <span className="wrap-anywhere flex min-h-8 flex-wrap content-start gap-x-3 font-mono text-muted text-xs">
       {Object.entries(EFFECT_KEY).map(([field, key]) => {
-        const values = field === 'content' || field === 'effect' ? [] : listOf<string>(effect[key]);
+        const values = field === 'content' || field === 'effect' ? [] : listOf<string>(shown[key]);
         return (
           values.length > 0 && (
             <span key={field}>

@@ -135,7 +135,13 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
       <fieldset disabled={!editable} onBlur={() => showInAddress(id)} className="grid min-w-0 grid-cols-1 gap-5">
         <Card flush>
           {initialId === undefined && (
-            <RuleStart rule={rule} example={seed?.example} onStart={start} onChange={change} />
+            <RuleStart
+              rule={rule}
+              example={seed?.example}
+              isInDraft={stored !== undefined}
+              onStart={start}
+              onChange={change}
+            />
           )}
           <div className="py-4 pr-4 pl-2">
             <RuleSentence {...form} />

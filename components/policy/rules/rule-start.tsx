@@ -17,6 +17,8 @@ interface RuleStartProps {
   rule: Rule;
   /** The call that the rule has already been started from. */
   example?: Example;
+  /** Once it is, a recipe would overwrite someone's work. */
+  isInDraft: boolean;
   onStart(parts: Partial<Rule>): void;
   onChange(rule: Rule): void;
 }
@@ -45,7 +47,7 @@ function PieceButton({ piece, chosen, onClick }: { piece: Piece; chosen: boolean
 }
 
 /** Starts a new rule from a recipe, or from a command whose parts can then be ticked. */
-export function RuleStart({ rule, example, onStart, onChange }: RuleStartProps): ReactNode {
+export function RuleStart({ rule, example, isInDraft, onStart, onChange }: RuleStartProps): ReactNode {
   const { load } = useTrial();
   const [command, setCommand] = useState((example && spellOut(example).command) ?? '');
   const effect = useMemo(() => (command.trim() ? mainEffect(effectsOf(command)) : undefined), [command]);
@@ -94,7 +96,13 @@ export function RuleStart({ rule, example, onStart, onChange }: RuleStartProps):
       {!command && !example && (
         <Options lead="Or try">
           {RECIPES.map((recipe) => (
-            <Button key={recipe.title} size="sm" className="font-normal" onClick={() => follow(recipe)}>
+            <Button
+              key={recipe.title}
+              size="sm"
+              className="font-normal"
+              disabled={isInDraft}
+              onClick={() => follow(recipe)}
+            >
               {recipe.title}
             </Button>
           ))}

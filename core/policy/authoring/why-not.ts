@@ -22,7 +22,7 @@ export function whyNot({ when, unless }: Pick<Rule, 'when' | 'unless'>, effects:
   if (!closest) return undefined;
   const { effect, missing } = closest;
   if (missing.effect !== undefined) return `It needs a call that ${describeKinds(listOf(missing.effect))}.`;
-  if (distance(missing) > 0) return `It needs one where ${describeDetails(missing)}.`;
+  if (distance(missing) > 0) return `It needs a call where ${describeDetails(missing)}.`;
   const exemption = listOf(unless).find((condition) => compileCondition(condition, 'unless')(effect));
   return exemption && `The call is exempt, since ${describeExemption(exemption)}.`;
 }

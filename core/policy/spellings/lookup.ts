@@ -33,9 +33,14 @@ export function entryFor(key: string | undefined): Entry | undefined {
   return source && entries.get(source);
 }
 
-/** Every way to write this flag for the effect's program, itself included. */
-export function spellingsOfFlag(flag: string, { program, subcommand = [] }: Effect): string[] {
-  const groups = [program, `${program} ${subcommand[0]}`].flatMap((key) => entryFor(key)?.flags ?? []);
+/** The keys of the entries that speak for an effect. */
+export function keysFor({ program = '', subcommand = [] }: Effect): string[] {
+  return [program, `${program} ${subcommand[0]}`].filter(entryFor);
+}
+
+/** Every way to write this flag under these keys, itself included. */
+export function spellingsOfFlag(flag: string, keys: string[]): string[] {
+  const groups = keys.flatMap((key) => entryFor(key)?.flags ?? []);
   const group = groups.find((each) => each.includes(flag));
   if (group) return group;
   // Programs written in Go take one dash or two.

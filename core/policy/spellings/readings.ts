@@ -3,7 +3,6 @@ import { basename } from '@/core/effects/path';
 import { findProgram } from '@/core/effects/programs/registry';
 import { entryFor } from './lookup';
 import { INTERPRETERS, STAND_INS, VERSIONED } from './table';
-import { perEffect } from './words';
 
 // An admin who writes `npm install` means `npm i` too. So an effect is matched as it was typed, and as it might have been.
 
@@ -66,6 +65,16 @@ const fromLaterWord: Step = (effect) => {
   const length = first < 0 ? subcommand.length - 1 : first;
   return Array.from({ length }, (_, at) => ({ ...effect, subcommand: subcommand.slice(at + 1) }));
 };
+
+/** Each effect is offered to many conditions, so its readings are kept with it. */
+function perEffect(read: Step): Step {
+  const known = new WeakMap<Effect, Effect[]>();
+  return (effect) => {
+    const readings = known.get(effect) ?? read(effect);
+    known.set(effect, readings);
+    return readings;
+  };
+}
 
 function through(steps: Step[], effects: Effect[]): Effect[] {
   for (const step of steps) effects.push(...effects.flatMap(step));

@@ -1,21 +1,27 @@
 import type { Effect } from '@/core/effects/effect';
-import { spellingsOfFlag } from './lookup';
+import { keysFor, spellingsOfFlag } from './lookup';
 
 const FLAG = /^--?[a-z][\w-]*$/i;
 
-/** Each effect is offered to many conditions, so what is derived from it is kept with it. */
-export function perEffect<T>(derive: (effect: Effect) => T): (effect: Effect) => T {
-  const known = new WeakMap<Effect, T>();
+type Speller = (effect: Effect, keys: string[]) => string[];
+
+/** An effect's readings share their words, which may be many, so each list is spelt once for each set of keys. */
+function remembering(field: 'flags' | 'args', spell: Speller): (effect: Effect) => string[] {
+  const known = new WeakMap<string[], Map<string, string[]>>();
   return (effect) => {
-    const value = known.get(effect) ?? derive(effect);
-    known.set(effect, value);
-    return value;
+    const words = effect[field];
+    if (!words?.length) return [];
+    const keys = keysFor(effect);
+    const byKeys = known.get(words) ?? new Map<string, string[]>();
+    const spelt = byKeys.get(keys.join()) ?? spell(effect, keys);
+    known.set(words, byKeys.set(keys.join(), spelt));
+    return spelt;
   };
 }
 
 /** The effect's flags in all their spellings. */
-export const flagsOf: (effect: Effect) => string[] = perEffect((effect) =>
-  [...new Set(effect.flags)].flatMap((flag) => spellingsOfFlag(flag, effect)),
+export const flagsOf: (effect: Effect) => string[] = remembering('flags', ({ flags }, keys) =>
+  [...new Set(flags)].flatMap((flag) => spellingsOfFlag(flag, keys)),
 );
 
 /** A flag and what may be its value, from `--flag=value`, `-fvalue` or `--flag value`. */
@@ -31,14 +37,14 @@ function pairAt(args: string[], at: number, flags: Set<string>): [flag: string, 
 }
 
 /** The words after the program, each flag's value by itself, and each flag with its value in all its spellings. */
-export const argumentsOf: (effect: Effect) => string[] = perEffect((effect) => {
+export const argumentsOf: (effect: Effect) => string[] = remembering('args', (effect, keys) => {
   const { kind, args = [] } = effect;
   if (kind === 'mcp') return [...args, ...args.map((arg) => arg.slice(arg.indexOf('=') + 1))];
   const flags = new Set(effect.flags);
   const joined = args.flatMap((_, at) => {
     const [flag, value] = pairAt(args, at, flags) ?? [];
     if (flag === undefined || value === undefined) return [];
-    return [value, ...spellingsOfFlag(flag, effect).flatMap((name) => [`${name}=${value}`, `${name} ${value}`])];
+    return [value, ...spellingsOfFlag(flag, keys).flatMap((name) => [`${name}=${value}`, `${name} ${value}`])];
   });
   return [...args, ...joined];
 });

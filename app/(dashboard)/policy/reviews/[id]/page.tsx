@@ -64,7 +64,7 @@ function Content({ review: { policy, move }, base }: { review: Review; base: Pol
     );
   return (
     <section className="grid gap-1">
-      <h3>Once this is published, {move.name} may get past more, because of the scope of:</h3>
+      <h3>These are scoped to the teams in this move, so publishing it loosens the policy for {move.name}:</h3>
       {liftedBy(base, move).map((id) => (
         <Link key={id} href={ruleHref(id)} className="link justify-self-start">
           {id}
