@@ -41,6 +41,7 @@ async function compare<Name extends string>(rounds: number, variants: Record<Nam
 
 async function measureCalls(client: Client): Promise<Target[]> {
   const calls = variedCalls(client);
+  const blockedCalls = calls.filter(({ blocked }) => blocked);
   const large = {
     tool_name: 'Write',
     tool_input: { file_path: join(client.project, 'src/big.ts'), content: sourceText(100_000) },
@@ -67,13 +68,15 @@ async function measureCalls(client: Client): Promise<Target[]> {
   });
   const heavy = await compare(rounds / 5, {
     'sh -c :': variant(calls, EMPTY_SHELL),
-    'Handrail, blocked calls': variant(calls.filter(({ blocked }) => blocked)),
+    'Handrail, blocked calls': variant(blockedCalls),
     'Handrail, 100 KB Write': variant([large]),
   });
   const cold = await compare(rounds / 10, {
     'node -e 0': variant(calls, { command: process.execPath, args: ['-e', '0'] }),
     'Handrail, one-shot': variant(calls, oneShot),
     'cc-safety-net 2.4.5': variant(calls, peer()),
+    'One-shot, blocked calls': variant(blockedCalls, oneShot, 2),
+    'cc-safety-net, the same': variant(blockedCalls, peer(), 2),
   });
   return [
     ['Times faster than cc-safety-net', usual('cc-safety-net 2.4.5') / usual('Handrail, varied calls'), 'at least', 20],

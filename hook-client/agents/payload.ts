@@ -82,19 +82,19 @@ export const readEnvelope = reader(
   () => ({
     // An event that Handrail does not know is ignored, but a garbled name could be a tool call's.
     hook_event_name: z.string().regex(/^\w+$/),
-    session_id: optionalText(),
-    cwd: optionalText(),
-    tool_use_id: optionalText(),
-    transcript_path: optionalText(),
-    agent_id: optionalText(),
+    session_id: z.string().nullish(),
+    cwd: z.string().nullish(),
+    tool_use_id: z.string().nullish(),
+    transcript_path: z.string().nullish(),
+    agent_id: z.string().nullish(),
   }),
   (fields) => ({
     nativeEvent: fields.hook_event_name,
     sessionId: fields.session_id ?? '',
     cwd: fields.cwd ?? '',
-    callId: fields.tool_use_id,
-    transcriptPath: fields.transcript_path,
-    subagentId: fields.agent_id,
+    callId: fields.tool_use_id ?? undefined,
+    transcriptPath: fields.transcript_path ?? undefined,
+    subagentId: fields.agent_id ?? undefined,
   }),
 );
 

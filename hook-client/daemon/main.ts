@@ -20,7 +20,7 @@ import { startWatchdog, type Watchdog } from './watchdog';
 const TICK_MS = 1000;
 const IDLE_EXIT_MS = 4 * 3600_000;
 const LAST_WORDS_MS = 1000;
-const WARM_UP_ROUNDS = 5;
+const WARM_UP_ROUNDS = 10;
 
 class Daemon {
   private readonly holder: PolicyHolder;
@@ -120,7 +120,7 @@ export async function main(args: string[]): Promise<void> {
   const lock = tryLock(daemonLockFolder(paths));
   if (hasRunFolder) rmSync(startMarker(paths), { force: true });
   if (!lock) return;
-  process.title = 'handrail-daemon';
+  process.title = `handrail-daemon ${paths.state}`;
   log(paths, `The daemon starts: client ${CLIENT_VERSION}, Node ${process.version}.`);
   await new Daemon(paths, lock).start();
 }

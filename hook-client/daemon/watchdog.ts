@@ -20,6 +20,7 @@ export async function startWatchdog(onLost: () => void): Promise<Watchdog> {
   const shell = ['/bin/bash', '/usr/bin/bash'].find(existsSync) ?? '/bin/sh';
   // In a session of its own, so that what stops the daemon's process group does not stop it too.
   const child = spawn(shell, ['-c', SCRIPT, 'watchdog', String(process.pid)], {
+    env: {} as NodeJS.ProcessEnv,
     detached: true,
     stdio: ['pipe', 'pipe', 'ignore'],
   });

@@ -8,14 +8,17 @@ set -C
 LC_ALL=C
 newline='
 '
-payload= ids= out= err= status=
+payload= ids= out= err= status= unread=yes
 
-if [ "$size" = large ]; then
-  payload=$(command -p cat)
-else
-  while IFS= read -r line; do payload=$payload$line$newline; done
-  payload=$payload$line
-fi
+read_payload() {
+  unread=
+  if [ "$size" = large ]; then
+    payload=$(command -p cat)
+  else
+    while IFS= read -r line; do payload=$payload$line$newline; done
+    payload=$payload$line
+  fi
+}
 
 # Anyone can make a folder there, so only a real folder of this user's is trusted.
 unset IFS
@@ -30,7 +33,10 @@ for run in $runs; do
     # these are the FIFOs that the claim stands for.
     command exec 3<>"$slot.in" 4>"$slot.in" 3<>"$slot.out" 5<"$slot.out" 3>&- || break
     true >"$slot.claim" || continue
-    printf '%s\000' $$ "$agent" "$HOME" "$TMPDIR" "$CLAUDE_PROJECT_DIR" "$payload" >&4 || break
+    # The first fields go ahead, so that the daemon wakes while the payload is read.
+    printf '%s\000' $$ "$agent" "$HOME" "$TMPDIR" "$CLAUDE_PROJECT_DIR" >&4 || break
+    [ -z "$unread" ] || read_payload
+    printf '%s\000' "$payload" >&4 || break
     while IFS= read -r line; do
       case $line in
       "$$ "*)
@@ -56,6 +62,7 @@ case $status in
   ;;
 esac
 exec 4>&- 5<&-
+[ -z "$unread" ] || read_payload
 
 # A version manager may have removed the Node that installed this. Any Node 20 or later will do.
 find_node() {

@@ -134,7 +134,10 @@ export class BackgroundSync {
       this.lastUploadError = '';
       return true;
     } catch (error) {
-      if (messageOf(error) !== this.lastUploadError) log(this.paths, `Upload failed: ${messageOf(error)}`);
+      // A conflict only means that `handrail sync` is doing the same job.
+      const isNews =
+        messageOf(error) !== this.lastUploadError && !(isHandrailError(error) && error.code === 'conflict');
+      if (isNews) log(this.paths, `Upload failed: ${messageOf(error)}`);
       this.lastUploadError = messageOf(error);
       throw error;
     }

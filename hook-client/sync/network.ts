@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { getProxyForUrl } from 'proxy-from-env';
 import { HandrailError, messageOf } from '@/core/errors';
 import { isLoopback } from '@/core/protocol/loopback';
@@ -52,7 +52,8 @@ export function resolveNetwork(serverUrl: string, options: NetworkOptions, saved
   const ambientProxy = isLoopback(new URL(serverUrl)) ? '' : getProxyForUrl(serverUrl);
   const proxy = options.proxy ?? saved.proxy ?? ambientProxy;
   const ambientCa = serverUrl.startsWith('https:') && !saved.ca ? process.env.NODE_EXTRA_CA_CERTS : undefined;
-  const caFile = options.caFile ?? ambientCa;
+  // Node itself only warns when the variable names no file.
+  const caFile = options.caFile ?? (ambientCa && existsSync(ambientCa) ? ambientCa : undefined);
   const direct = proxy === false || saved.proxy === '' ? '' : undefined;
   return { proxy: proxy ? checkProxy(proxy) : direct, ca: caFile ? readCertificates(caFile) : saved.ca };
 }

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parseServerUrl, resolveNetwork } from '@/hook-client/sync/network';
 import { type Client, createClient, run, until } from '../support/client';
 import { denying, type ScriptedServer, startScriptedServer } from './scripted-server';
@@ -76,6 +76,12 @@ test('a certificate file is read as people save it', () => {
   expect(read(`\uFEFFsubject=test\r\n${pem.replaceAll('\n', '\r\n')}`)).toBe(pem);
   expect(read(Buffer.from(pem.replace(/-----.*-----/g, ''), 'base64'))).toBe(pem);
   expect(() => read('not a certificate')).toThrow('cannot be read as certificates');
+});
+
+test('NODE_EXTRA_CA_CERTS may name a file that is gone', () => {
+  vi.stubEnv('NODE_EXTRA_CA_CERTS', join(client.home, 'gone.pem'));
+  expect(resolveNetwork(server.url, {}).ca).toBeUndefined();
+  vi.unstubAllEnvs();
 });
 
 test('an unknown authority and a refusing proxy are named', async () => {
