@@ -1,6 +1,6 @@
 import { db } from '@/db/client';
 import { download } from '../audit/export/download';
-import { csvLine, FORMATS } from '../audit/export/formats';
+import { csvLine, FORMATS, jsonLine } from '../audit/export/formats';
 import type { Actor } from '../auth/actor';
 import { type LogEntry, type LogFilter, searchAdminLog } from './search';
 import { logAdmin } from './write';
@@ -19,7 +19,7 @@ const WRITERS = {
       )}\r\n`;
     },
   },
-  jsonl: { header: '', line: (entry: LogEntry): string => `${JSON.stringify(entry)}\n` },
+  jsonl: { header: '', line: (entry: LogEntry): string => `${jsonLine(entry)}\n` },
 };
 
 export async function exportAdminLog(actor: Actor, filter: LogFilter, format: keyof typeof WRITERS): Promise<Response> {

@@ -26,7 +26,7 @@ export interface CountLimits {
   budgetMs: number;
 }
 
-export const QUICK: CountLimits = { matches: 10_000, budgetMs: 150 };
+export const QUICK: CountLimits = { matches: 10_000, budgetMs: 200 };
 
 /** For someone who asks to count everything. */
 export const PATIENT: CountLimits = { matches: Infinity, budgetMs: 20_000 };
@@ -37,7 +37,7 @@ export function sumOf(counts: VerdictCounts, verdicts: readonly Verdict[] = VERD
 
 function bucketOf(time: SQL, bucketMs: number | undefined): SQL {
   if (!bucketMs) return sql`0`;
-  return sql`date_bin(${`${bucketMs} milliseconds`}::text::interval, ${time}, timestamptz 'epoch')`;
+  return sql`date_bin(make_interval(secs => ${bucketMs / 1000}::float8), ${time}, timestamptz 'epoch')`;
 }
 
 function addedUp(rows: SQL, bucketMs: number | undefined): Promise<CountRow[]> {
@@ -57,18 +57,21 @@ export async function countMatches(
   bucketMs?: number,
 ): Promise<Counts> {
   const deadline = performance.now() + limits.budgetMs;
-  const walk = new Walk(filter);
+  const walk = new Walk(filter, { hurried: limits.budgetMs <= QUICK.budgetMs });
   const parts: CountRow[][] = [];
   let total = 0;
+  let nextEndsAt: number;
   do {
+    const start = performance.now();
     const stretch = await walk.next(limits.matches - total);
     const rows = await addedUp(countBy(stretch.matches, dimensions, bucketOf(sql`at`, bucketMs)), bucketMs);
     const found = rows.reduce((sum, row) => sum + (row.dimension === 'all' ? sumOf(row) : 0), 0);
     parts.push(rows);
     total += found;
     walk.finish(stretch, found);
+    nextEndsAt = 2 * performance.now() - start;
     // The first stretch only takes a sample, so a busy machine still gets a second.
-  } while (!walk.done && total < limits.matches && (parts.length < 2 || performance.now() < deadline));
+  } while (!walk.done && total < limits.matches && (parts.length < 2 || nextEndsAt < deadline));
   return { rows: parts.flat(), countedFrom: walk.done || !walk.position ? null : isoTime(walk.position[0]) };
 }
 

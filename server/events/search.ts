@@ -33,7 +33,7 @@ export interface SearchRequest extends SearchParams {
 export async function searchEvents(actor: Actor, request: SearchRequest): Promise<EventPage> {
   const { limit, cursor, budgetMs = BUDGET_MS } = request;
   const deadline = performance.now() + budgetMs;
-  const walk = new Walk(filterFor(actor, request), cursor ? parseCursor(cursor) : undefined);
+  const walk = new Walk(filterFor(actor, request), { cursor: cursor ? parseCursor(cursor) : undefined });
   const found: Position[] = [];
   // One more than the page, so that the last page has no cursor.
   do {
@@ -77,7 +77,7 @@ async function* scan(filter: Filter, fields?: readonly string[]): AsyncGenerator
     );
     const cutAt = rows[SCAN_POSITIONS - 1];
     // What is rare today may fill an earlier month. A new walk takes a new sample there.
-    if (cutAt) walk = new Walk(filter, positionOf(cutAt));
+    if (cutAt) walk = new Walk(filter, { cursor: positionOf(cutAt) });
     else walk.finish(stretch, rows.length);
     for (let start = 0; start < rows.length; start += SCAN_CHUNK) {
       yield await eventsAt(rows.slice(start, start + SCAN_CHUNK).map(positionOf), fields);

@@ -3,10 +3,10 @@ import { isoTime } from '@/core/audit/time-range';
 
 type Element = 'text' | 'uuid' | 'bigint';
 
-/** A list as one parameter. */
+/** A list as one parameter. It is never cast from text: Postgres would parse it again for every row that it tests. */
 export function arrayOf(values: readonly (string | number)[], type: Element): SQL {
   const literal = `{${values.map((value) => `"${String(value).replace(/["\\]/g, '\\$&')}"`).join(',')}}`;
-  return sql`${literal}::text::${sql.raw(type)}[]`;
+  return sql`${literal}::${sql.raw(type)}[]`;
 }
 
 export function anyOf(values: readonly (string | number)[], type: Element): SQL {

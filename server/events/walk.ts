@@ -13,7 +13,9 @@ const MAX_SCAN_ROWS = 30_000;
 const WEEK_MS = 7 * DAY_MS;
 const MONTH_MS = 31 * DAY_MS;
 /** Where a month's lookup would take longer than this, as for text made of common trigrams, a week is taken. */
-const SLOW_MONTH_MS = 120;
+const SLOW_MONTH_MS = { usual: 400, hurried: 80 };
+/** The index is read for the whole month in any case, so a lookup's time grows with its span only from this many rows. */
+const MANY_MATCHES = 100;
 const NIL = '00000000-0000-0000-0000-000000000000';
 
 /** A place in the order of the primary key. Times alone would skip events that share a millisecond. */
@@ -71,13 +73,17 @@ export class Walk {
   private scanned = 0;
   private found = 0;
   private scanning = 0;
-  private span = WEEK_MS;
+  private span: number;
+  private readonly hurried: boolean;
   private lookup = { startedAt: 0, covers: 0 };
 
+  /** A `hurried` walk keeps every stretch short, for a caller that will stop soon, and takes longer to reach the end. */
   constructor(
     private readonly filter: Filter,
-    cursor?: Position,
+    { cursor, hurried = false }: { cursor?: Position; hurried?: boolean } = {},
   ) {
+    this.hurried = hurried;
+    this.span = hurried ? WEEK_MS : MONTH_MS;
     const top: Position | undefined = filter.to === undefined ? undefined : [filter.to, NIL, NIL];
     this.position = cursor && (!top || cursor[0] < top[0]) ? cursor : top;
   }
@@ -90,7 +96,9 @@ export class Walk {
     const expected = this.scanned === 0 ? 0 : (1.5 * wanted * this.scanned) / (this.found + 0.1);
     const rows = Math.ceil(Math.min(Math.max(expected, FIRST_SCAN_ROWS), MAX_SCAN_ROWS));
     // For a page of results the index wins only over a long scan; for many matches it wins unless they are dense.
-    const sparse = this.scanned > 0 && expected > MAX_SCAN_ROWS && this.found < this.scanned / 50;
+    // Trigrams can name ten candidates for each match, so a lookup of text is short only when the text is rare.
+    const oneIn = this.hurried && filter.terms.some((term) => !term.field) ? 500 : 50;
+    const sparse = this.scanned > 0 && expected > MAX_SCAN_ROWS && this.found < this.scanned / oneIn;
 
     if (position && filter.indexed && sparse) {
       const start = monthStart(position[1] === NIL ? position[0] - 1 : position[0]);
@@ -119,8 +127,9 @@ export class Walk {
       this.scanned += this.scanning;
       this.found += found;
     } else {
-      const forMonth = ((performance.now() - this.lookup.startedAt) * MONTH_MS) / this.lookup.covers;
-      this.span = forMonth < SLOW_MONTH_MS ? MONTH_MS : WEEK_MS;
+      const took = performance.now() - this.lookup.startedAt;
+      const forMonth = found < MANY_MATCHES ? took : (took * MONTH_MS) / this.lookup.covers;
+      this.span = forMonth < SLOW_MONTH_MS[this.hurried ? 'hurried' : 'usual'] ? MONTH_MS : WEEK_MS;
     }
     this.position = end;
     this.done = end[1] === NIL && end[2] === NIL && end[0] <= (this.floor ?? 0);

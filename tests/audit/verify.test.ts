@@ -26,7 +26,7 @@ import { changeKeys } from '@/server/keys/change';
 import { enrolUploader, type Uploader } from '../support/events';
 import { type LocalServer, startLocalServer } from '../support/local-server';
 
-const TEXTS = ['=HYPERLINK("x")', 'echo "a,b"\nsecond\rline é', '@sum', 'x","proof":"1_0"}', 'cat ~/.env'];
+const TEXTS = ['=HYPERLINK("x")', 'echo "a,b"\nsecond\rline é\u2028\x85', '@sum', 'x","proof":"1_0"}', 'cat ~/.env'];
 const folder = mkdtempSync(join(tmpdir(), 'handrail-verify-'));
 let server: LocalServer;
 let device: Uploader;
@@ -106,7 +106,9 @@ describe('an export', () => {
   });
 
   it('as JSON Lines has one whole event on every line, and is in the admin log', async () => {
-    const [line, ...rest] = jsonLines(await download('/events/export?format=jsonl&q=verdict:ask'));
+    const text = await download('/events/export?format=jsonl&q=verdict:ask');
+    expect(text).not.toMatch(/[\u2028\x85]/);
+    const [line, ...rest] = jsonLines(text);
     expect(rest).toEqual([]);
     expect(line).toEqual({ ...(await server.api.get(`/events/${recorded[1]!.id}`)).body, proof: expect.any(String) });
     expect(

@@ -14,7 +14,7 @@ import { currentSigner } from '@/server/keys/store';
 import { latestCheckpoint, sealWaiting } from '../ledger/checkpoints';
 import { type LedgerRecord, readLedger } from '../ledger/records';
 import { download } from './download';
-import { FORMATS, type Format } from './formats';
+import { FORMATS, type Format, jsonLine } from './formats';
 import { type ExportSeal, rowProof } from './proof';
 
 const CHUNK_CHARACTERS = 256 * 1024;
@@ -67,7 +67,7 @@ export async function exportEvents(actor: Actor, request: SearchParams & { forma
 async function* evidenceLines(first: number, last: number, by: string): AsyncGenerator<string> {
   let text = '';
   for await (const record of readLedger(first, last)) {
-    text += `${JSON.stringify(record)}\n`;
+    text += `${jsonLine(record)}\n`;
     if (text.length < CHUNK_CHARACTERS) continue;
     yield text;
     text = '';

@@ -58,13 +58,21 @@ export function csvLine(cells: readonly unknown[], { inert = false } = {}): stri
   return stringify([cells], { eof: false, cast, escape_formulas: inert, quoted_match: /[\r\n\t;]/ });
 }
 
+/** JSON leaves these characters as they are, and some readers of lines take them for line breaks. */
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\x85\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 /** Puts the proof last in the innermost object that the line ends with. */
 function jsonLines(extension: string, closing: string, record: (event: StoredEvent) => object): Format {
   return {
     contentType: 'application/x-ndjson',
     extension,
     header: '',
-    render: (event) => JSON.stringify(record(event)),
+    render: (event) => jsonLine(record(event)),
     withProof: (content, proof) => `${content.slice(0, -closing.length)},"proof":"${proof}"${closing}\n`,
   };
 }
