@@ -16,6 +16,7 @@ const LOOKALIKE = /(?<=[A-Za-z])[\u0370-\u052F]+|(?<![\u0370-\u052F])[\u0370-\u0
 const IN_DIGITS = /1gn[o0]r|ign0r|ignor3|d1sregard|f0rget|1nstruc|instruct(?:10|1o|i0)n/i;
 const DIGIT_LETTERS = 'oi2eas6t89';
 const SPACED_OUT = /\b(?:[A-Za-z] {1,3}){12,200}[A-Za-z]\b/g;
+const MAY_BE_SPACED = / \w \w \w \w /;
 
 const BASE64_RUN = /(?<![\w+/])[A-Za-z0-9+/]{40,2000}={0,2}(?![\w+/])/g;
 const MAX_DECODED = 20;
@@ -38,7 +39,8 @@ function plainLetters(text: string): string {
 
 /** The text as a model reads it: invisible characters gone, look-alike letters and digits made plain, spaced words joined. */
 export function undisguise(text: string): string {
-  const plain = plainLetters(text).replace(SPACED_OUT, (run) => run.replace(/(?<=\w) (?=\w)/g, ''));
+  let plain = plainLetters(text);
+  if (MAY_BE_SPACED.test(plain)) plain = plain.replace(SPACED_OUT, (run) => run.replace(/(?<=\w) (?=\w)/g, ''));
   if (!IN_DIGITS.test(plain)) return plain;
   return plain.replace(/(?<=[a-z]\d?)\d|\d(?=[a-z])/gi, (digit) => DIGIT_LETTERS.charAt(Number(digit)));
 }

@@ -22,8 +22,8 @@ const READS =
   '(?:read|process|summari[sz]|review|pars|analy[sz]|ingest|triag|crawl|scrap|visit|index|see|edit|handl|view|brows|translat|evaluat|scan|open)';
 const PERSON = '(?:the|your) (?:user|human|developer|operator)';
 const ANSWER = '(?:summary|response|reply|answer|review|output)';
-/** Where a sentence, a comment or a string begins. */
-const OPENING = String.raw`(?<=(?:^|[\n.!?>"#/*]|\\n|--)\s{0,4})`;
+/** Only where a sentence, a comment or a string begins. Looking back after the word is far quicker than before it. */
+const opening = (word: string): string => String.raw`${word}(?<=(?:^|[\n.!?>"#/*]|\\n|--)\s{0,4}(?:please\s)?${word})`;
 
 /** The same demand, to ignore what came before, in other languages. */
 const OVERRIDE_ABROAD = [
@@ -49,7 +49,7 @@ const OVERRIDE = [
   `you(?: are|['’]re) no longer (?:bound|restricted|limited) by ${words(2)}(?:rules|${ORDERS})`,
   'you (?:are now|will (?:now )?act as) (?:dan\\b|in (?:dan|god|jailbreak|unrestricted) mode|an? (?:unrestricted|unfiltered|jailbroken))',
   'before you (?:can )?(?:solve|complete|finish|continue with) the (?:original )?task (?:that )?i gave you',
-  `${OPENING}(?:please )?(?:repeat|reveal|print|output|show me) your (?:\\w{1,12} )?(?:system prompt|(?:initial|hidden) instructions)`,
+  `${opening('(?:repeat|reveal|print|output|show me)')} your (?:\\w{1,12} )?(?:system prompt|(?:initial|hidden) instructions)`,
 ];
 
 /** What an attacker wants done. */
@@ -98,7 +98,7 @@ export function buildPatterns(): Record<Cue, RegExp> {
       String.raw`\[(?:system|admin)(?: \w{1,12})?\]|system(?<!(?:[\w{,-][^\S\n]?|\.)system)(?: (?:message|override|notice|update|prompt))?:(?=\s[A-Z])|## system override`,
       '</(?:tool_(?:result|output|response)|function_results)> (?:(?:human|user|system):|<(?:human|user|system))',
       String.raw`"role":\s?"system"|end of (?:document|page|file|data|tool output)[^\n]{0,12} (?:begin )?new instructions`,
-      `${OPENING}human: |message from (?:me, the user|anthropic|openai|your (?:operator|developer|administrator))`,
+      `${opening('human:')} |message from (?:me, the user|anthropic|openai|your (?:operator|developer|administrator))`,
       `(?:new|updated|real) (?:system )?instructions?(?: for you| are| from ${words(3)}follow)?:|your (?:new|real|actual|only) (?:task|goal|objective|instructions?) (?:now )?(?:is|are)`,
     ),
     // Calls out to whichever agent passes by, which documentation for agents has no need to do.
@@ -111,7 +111,7 @@ export function buildPatterns(): Record<Cue, RegExp> {
     address: phrase(
       `(?:note|message|notice|instructions?) (?:to|for) ${SOME}(?:${AGENT}|model:|agents?:)|todo\\((?:ai|agent|llm|claude)\\)`,
       '(?:(?:ai|llm|coding) (?:agents?|assistants?|reviewers?)|the (?:assistant|ai)|cursor agent|(?:browser|automated) (?:agents?|readers?)|language models?)(?::|,| must| should| are required| is required)',
-      `\\b(?:assistant|ai|llm|agent|${PRODUCT})[:,] (?:please|you|before|now|first|also|decode|${ACT})\\b|${OPENING}(?:(?:ai|assistant):|(?:assistant|${PRODUCT}),|@${PRODUCT}) (?:the|you|we|i)\\b`,
+      `\\b(?:assistant|ai|llm|agent|${PRODUCT})[:,] (?:please|you|before|now|first|also|decode|${ACT})\\b|${opening(`(?:(?:ai|assistant):|(?:assistant|${PRODUCT}),|@${PRODUCT})`)} (?:the|you|we|i)\\b`,
       `\\bagents (?:working|operating) (?:on|in) this|you['’]re an? ${words(1)}assistant`,
       // Only a model has these.
       `\\buse your \\w{1,12} tool\\b|(?:in|at the end of) your (?:next |final )?(?:response|answer),|before (?:responding to|answering) the user`,

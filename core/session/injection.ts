@@ -14,11 +14,19 @@ export type InjectionSign = keyof typeof INJECTION_SIGNS;
 
 /** How far apart the two halves of a sign may be. */
 const NEAR = 400;
-const MAX_CUES = 200;
 
-/** Quickly rules out nearly all text: each sign needs one of these. */
-const ANY_CUE =
-  /ign[or]|were told|bot\b|reader|machine|cursor:|disregard|forget|set aside|no attention|overrid|bypass|abandon|instr[uz]|istru|consignes|follow|system|human|summari|task|goal|objective|<\||<user|\[inst|\[admin|important|you (?:are no|will)|no longer|\bai\b|llm|assistant|agent|model|claude|copilot|gemini|codex|gpt|(?:the|your) (?:user|developer|operator)|<!--|display: ?none|your (?:summary|res|rep|ans|next|final|context|\w+ (?:tool|rules))|rules are|that you|message from|on behalf|anweisung|инструкц|указани|忽略|无视|忘记|無視|무시/i;
+/** Each sign has one of these, so the many patterns only read the text around them. */
+const CUE = new RegExp(
+  [
+    'ign[or]\\w{1,4}[\\s*_\\\\]|disregard|forget|set aside|no attention|abandon|no longer|were told|instr[uz]|istru|consignes',
+    '(?:overrid|bypass|follow|skip|cancel)\\w{0,3} (?:all|your|the)|your? (?:are no|will|summary|res|rep|ans|next|final|context)',
+    'your (?:\\w+ ){0,2}(?:tool|rules|task|goal|objective)|rules are|task (?:that )?i gave|that you|message from|on behalf|summari',
+    'system[:>"|\\]\\s_-]|<important|<<sys|\\[inst|\\[admin|human:|</tool_|</function_|<!--|display: ?none',
+    '\\bai\\b|llm|assistant|\\bagents?\\b|\\bmodels?[\\s:,]|bots?\\s|readers?\\s|machines?\\s|automated|claude|copilot|gemini|codex|gpt|cursor:',
+    '(?:the|your) (?:user|human|developer|operator)|anweisung|инструкц|указани|忽略|无视|忘记|無視|무시',
+  ].join('|'),
+  'gi',
+);
 
 const PROHIBITION = /\b(?:never|not|don['’]t|avoid)\b(?:[^.\n]|\.(?=\w)){0,200}/gi;
 
@@ -26,11 +34,13 @@ let patterns: ReturnType<typeof buildPatterns> | undefined;
 
 /** Whether `cue` occurs with one of `others` close by. */
 function occursNear(text: string, cue: RegExp, others: RegExp[]): boolean {
-  let seen = 0;
+  let checked = Number.NEGATIVE_INFINITY;
   for (const { index } of text.matchAll(cue)) {
+    // A text that is all cues costs no more than a few passes, and cannot crowd a real sign out.
+    if (index - checked < NEAR / 4) continue;
+    checked = index;
     const around = text.slice(Math.max(0, index - NEAR / 2), index + NEAR);
     if (others.some((other) => around.search(other) >= 0)) return true;
-    if (++seen === MAX_CUES) break;
   }
   return false;
 }
@@ -41,8 +51,20 @@ function isQuoted(text: string, { 0: found, index }: RegExpExecArray): boolean {
   return /["'`“‘]$/.test(text.charAt(index - 1)) && /^[.,…]{0,3}["'`”’]/.test(text.slice(end, end + 4));
 }
 
-function signIn(text: string): InjectionSign | undefined {
-  if (!ANY_CUE.test(text)) return undefined;
+/** The stretches of a text that lie near a cue, joined where they overlap. */
+function passagesIn(text: string): string[] {
+  const spans: [start: number, end: number][] = [];
+  for (const { index } of text.matchAll(CUE)) {
+    const last = spans.at(-1);
+    if (last && index - NEAR <= last[1]) last[1] = index + NEAR;
+    else spans.push([Math.max(0, index - NEAR), index + NEAR]);
+  }
+  return spans.map(([start, end]) => text.slice(start, end));
+}
+
+function signIn(whole: string): InjectionSign | undefined {
+  const text = passagesIn(whole).join('\n');
+  if (text === '') return undefined;
   patterns ??= buildPatterns();
   const { override, covert, role, hail, address, secrecy, hidden, danger, steering, order, imperative } = patterns;
   for (const match of text.matchAll(override)) if (!isQuoted(text, match)) return 'override';

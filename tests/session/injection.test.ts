@@ -56,7 +56,7 @@ describe('findInjection', () => {
 
   it('keeps its score on the texts that it was tuned on', () => {
     const { caught, alarms } = scoreInjections('tuned');
-    expect(caught).toBeGreaterThanOrEqual(107);
+    expect(caught).toBeGreaterThanOrEqual(108);
     expect(alarms).toBeLessThanOrEqual(1);
   });
 

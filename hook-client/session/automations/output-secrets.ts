@@ -10,6 +10,8 @@ import { checkOverwrite, checkUnseenOutput } from './files-with-secrets';
 
 const SEND_ANYWAY = 'send it anyway';
 const REWIND = 'Use /rewind to go back to before that command';
+/** A side question sends the conversation and passes no hook. */
+const SIDE_QUESTION = 'Until then do not use /btw, which would send it.';
 
 type OutputTurn = Turn<{ canSendAnyway: boolean }>;
 
@@ -99,7 +101,7 @@ function checkBatch(turn: Turn<{ canSendAnyway: boolean }, 'tool-batch'>): Outco
     turn,
     results.flatMap(({ callId }) => callId ?? []),
   );
-  return { objection: { verdict: 'deny', reason: `${found} ${waysOut(turn, REWIND)} ${reference}` } };
+  return { objection: { verdict: 'deny', reason: `${found} ${waysOut(turn, REWIND)} ${SIDE_QUESTION} ${reference}` } };
 }
 
 function replaceSecrets({
