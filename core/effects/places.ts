@@ -117,7 +117,8 @@ export class Places {
     const whole = emptiedFolder(path) ?? path;
     if (this.same(whole, root)) return ['project', 'project-root'];
     const gitDir = `${root}/.git`;
-    if (!checkout || !this.holds(gitDir, path)) return ['project'];
+    // Linux too may ignore case, on a drive that is shared from Windows or macOS.
+    if (!checkout || !isWithin(path.toLowerCase(), gitDir.toLowerCase())) return ['project'];
     return GIT_LEFTOVER.test(relative(gitDir, path).toLowerCase())
       ? ['project', 'ignored']
       : ['project', 'ignored', 'git-metadata'];
