@@ -1,7 +1,7 @@
 import { homeOf } from './expand';
 import { type Frame, nested, type Result, SILENT } from './frame';
 import { runText } from './interpret';
-import { derivedFrom, hasUnknown, OPAQUE, UNSET } from './marks';
+import { derivedFrom, hasUnknown, NAME, OPAQUE, UNSET } from './marks';
 import { lookUp } from './parameters';
 import { echo, printf } from './printing';
 import { ARGUMENTS, CWD, type Scope } from './scope';
@@ -76,6 +76,21 @@ const set: Builtin = (args, { scope, host }) => {
   return SILENT;
 };
 
+/** Takes each option off the arguments at once, which leaves nothing for `shift $((OPTIND - 1))` to do. */
+const getopts: Builtin = ([letters = '', name = ''], frame) => {
+  const { scope } = frame;
+  const [first = '', ...rest] = lookUp(ARGUMENTS, frame);
+  const [, letter = OPAQUE, attached] = /^-(\w)(.*)/s.exec(first) ?? [];
+  scope.set('OPTIND', NAME);
+  scope.set('OPTARG', OPAQUE);
+  scope.set(name, letter);
+  if (attached === undefined) return { out: '', status: hasUnknown(first.charAt(0)) ? 'maybe' : 'false' };
+  if (letters.includes(`${letter}:`)) scope.set('OPTARG', attached || (rest.shift() ?? ''));
+  else if (attached) rest.unshift(`-${attached}`);
+  scope.set(ARGUMENTS, rest);
+  return { out: '', status: 'true' };
+};
+
 const ending =
   (reason: Scope['ended']): Builtin =>
   (_args, { scope }) => {
@@ -121,16 +136,13 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
     set,
     shift: silently((args, frame) => {
       const given = lookUp(ARGUMENTS, frame);
-      if (given[0] !== UNSET) frame.scope.set(ARGUMENTS, given.slice(Number(args[0] ?? 1) || 1));
+      const isDone = args[0] === NAME && frame.scope.get('OPTIND');
+      if (given[0] !== UNSET && !isDone) frame.scope.set(ARGUMENTS, given.slice(Number(args[0] ?? 1) || 1));
     }),
-    getopts(args, { scope }) {
-      scope.set(args[1] ?? '', OPAQUE);
-      scope.set('OPTARG', OPAQUE);
-      return {
-        out: '',
-        status: scope.get(ARGUMENTS)?.some((arg) => arg.startsWith('-')) === false ? 'false' : 'maybe',
-      };
-    },
+    getopts,
+    let: silently((args, { scope }) => {
+      for (const name of args.flatMap((arg) => /^\w+(?==)/.exec(arg) ?? [])) scope.set(name, NAME);
+    }),
     unset: silently((args, { scope }) => {
       for (const name of operandsOf(args)) {
         if (name === 'IFS') scope.restore(name, undefined);

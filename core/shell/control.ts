@@ -121,11 +121,7 @@ export function runFor(
   node: Extract<PipelineNode, { type: 'For' | 'Select' | 'ArithmeticFor' }>,
   frame: Frame,
 ): Result {
-  if (node.type === 'ArithmeticFor') {
-    const counter = node.initialize?.type === 'ArithmeticBinary' ? node.initialize.left : undefined;
-    if (counter?.type === 'ArithmeticWord') frame.scope.set(counter.value, NAME);
-    return { out: runRound(node.body, frame) };
-  }
+  if (node.type === 'ArithmeticFor') return { out: runRound(node.body, frame) };
   const header = { pos: node.pos, end: node.body.pos };
   return forEachPossibility(header, located(frame, header), (inner) => {
     const values = node.wordlist?.flatMap((word) => expandFields(word, inner)) ?? inner.scope.get(ARGUMENTS) ?? [UNSET];
@@ -156,9 +152,9 @@ export function runWhile(node: While, frame: Frame): Result {
   }
   const carriesState = /\w=|\bcd\b/.test(frame.source.slice(node.body.pos, node.body.end));
   for (let round = 0; round < MAX_ARGUMENT_ROUNDS; round++) {
-    const before = frame.scope.get(ARGUMENTS)?.length;
+    const before = frame.scope.get(ARGUMENTS)?.join(' ');
     out += runOnce(node, frame, true);
-    const after = frame.scope.get(ARGUMENTS)?.length;
+    const after = frame.scope.get(ARGUMENTS)?.join(' ');
     if ((!after || after === before) && (round > 0 || !carriesState)) break;
   }
   return { out };

@@ -136,13 +136,15 @@ function expandPart(part: WordPart, frame: Frame, mode: Mode): string {
   }
 }
 
-/** Only substitutions inside the expression matter. The shell runs those even when they are in single quotes. */
+/** Only assignments and substitutions matter. The shell runs the latter even when they are in single quotes. */
 export function runArithmetic(expression: ArithmeticExpression | undefined, frame: Frame): void {
   const pending = [expression];
   while (pending.length > 0) {
     const node = pending.pop();
-    if (node?.type === 'ArithmeticBinary') pending.push(node.right, node.left);
-    else if (node?.type === 'ArithmeticUnary') pending.push(node.operand);
+    if (node?.type === 'ArithmeticBinary') {
+      if (node.operator === '=' && node.left.type === 'ArithmeticWord') frame.scope.set(node.left.value, NAME);
+      pending.push(node.right, node.left);
+    } else if (node?.type === 'ArithmeticUnary') pending.push(node.operand);
     else if (node?.type === 'ArithmeticGroup') pending.push(node.expression);
     else if (node?.type === 'ArithmeticTernary') pending.push(node.alternate, node.consequent, node.test);
     else if (node?.type === 'ArithmeticCommandExpansion') runSubstitution(node.script, frame);

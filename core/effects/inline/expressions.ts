@@ -133,7 +133,8 @@ export abstract class Expressions extends Cursor {
         value = this.library.member(value, this.nameAt(1) ?? '');
         this.at += 2;
       } else if (this.take('(')) {
-        value = this.library.call(value, this.sequence(')'));
+        // As a tag, `$` runs a command. With brackets it is jQuery.
+        value = this.library.call(value.name === '$' ? UNKNOWN : value, this.sequence(')'));
       } else if (next === '[' || (next === '{' && value.name === '$ENV')) {
         this.at++;
         const [index = UNKNOWN] = this.sequence(CLOSERS[next]);

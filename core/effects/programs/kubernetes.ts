@@ -18,7 +18,7 @@ function remove(process: Process): string | false | undefined {
     (word) => word.split(/[/.]/)[0] ?? '',
   );
   for (const file of options.values('-f --filename')) {
-    const declared = [...process.load(file).matchAll(/^kind: *(\w+)/gm)].map(([, kind = '']) => kind);
+    const declared = [...process.load(file).matchAll(/^kind: *["']?(\w+)/gm)].map(([, kind = '']) => kind);
     // A manifest that cannot be read is usually named after what it holds.
     for (const kind of declared.length > 0 ? declared : basename(file).split(/[._-]/)) kinds.push(kind);
   }

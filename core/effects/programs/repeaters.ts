@@ -56,6 +56,7 @@ function jobsOf(process: Process, words: string[]): string[][] {
 
 function parallel(process: Process): string {
   const { operands, options } = process;
+  if (options.has('--dry-run --dryrun')) return OPAQUE;
   const split = operands.findIndex((word) => /^::::?\+?$/.test(word));
   const words = split < 0 ? operands : operands.slice(0, split);
   const template = (options.has('-q --quote') ? words.map(quote) : words)
