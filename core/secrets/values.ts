@@ -12,7 +12,6 @@ const NOT_A_CREDENTIAL = [
   /^(?:pk[_.]|phc_|pub|sb_publishable_|ssh-|AAAA[BCE]|age1|0x[0-9a-f]{40}$)/i, // public by design
   /^eyJ(?:[\w-]*\.|hbGci)/, // a JWT, or part of one, which is judged by its signature
   /p[a@4][s$5]{2}w[o0]?r?d|s3cr[e3]t|s[e3]cr3t|s3cur[e3]|s[e3]cur3|str0ng/i, // what people write for a test
-  /^(?=.{101}).*\[/, // a parser's table
   /[^ -~]|\[[\w-]+-\w\]|\{\d+,?\d*\}/, // not ASCII, or a pattern
 ];
 
