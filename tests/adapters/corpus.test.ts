@@ -59,6 +59,11 @@ const TRANSLATIONS: Record<string, Partial<Record<AgentId, Translation>>> = {
     gemini: ({ prompt }) => ['invoke_agent', { agent_name: 'generalist', prompt }],
     copilot: ({ prompt }) => ['task', { agent_type: 'general-purpose', prompt }],
   },
+  TodoWrite: {
+    codex: ({ todos }) => ['update_plan', { plan: todos }],
+    gemini: (input) => ['write_todos', input],
+    copilot: (input) => ['update_todo', input],
+  },
   WebSearch: {
     gemini: (input) => ['google_web_search', input],
     copilot: (input) => ['web_search', input],
