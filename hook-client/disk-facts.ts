@@ -15,6 +15,12 @@ import { type GitIndex, parseGitIndex } from './git-index';
 const MAX_LINKS = 16;
 const MAX_FILES_CHECKED = 2000;
 
+const OFTEN_READ = /\/(?:HEAD|config|exclude|\.gitconfig|\.gitignore|package\.json)$/;
+const MAX_KEPT_BYTES = 16 * 1024;
+const MAX_KEPT_FILES = 64;
+const SETTLED_MS = 2000;
+const STAMP = ['ino', 'size', 'mtimeMs', 'ctimeMs'] as const;
+
 /** A path that cannot be read is a fact like any other, and the engine gets `undefined` for it. */
 function attempt<T>(read: () => T): T | undefined {
   try {
@@ -70,14 +76,41 @@ const unsaved: Facts['unsaved'] = ({ root, gitDir }, start, isIgnored) => {
   return false;
 };
 
-/** The real disk. It starts no process, and holds nothing that could go stale between calls. */
+const keptTexts = new Map<string, { info: Stats; text: string }>();
+
+/**
+ * Nearly every call reads git's HEAD and a few more small files, so their text is kept while `stat` shows no change.
+ * A file that has only just changed could change again within one tick of its clock, and is read each time.
+ */
+function textOf(path: string, info: Stats): string | undefined {
+  const kept = keptTexts.get(path);
+  if (kept && STAMP.every((field) => kept.info[field] === info[field])) return kept.text;
+  const isSettled = Date.now() - info.ctimeMs > SETTLED_MS;
+  const text = attempt(() => readFileSync(path, 'utf8'));
+  if (text !== undefined && isSettled && info.size <= MAX_KEPT_BYTES && OFTEN_READ.test(path)) {
+    if (keptTexts.size >= MAX_KEPT_FILES) keptTexts.clear();
+    keptTexts.set(path, { info, text });
+  }
+  return text;
+}
+
+/** A home that is no link does not become one under a running daemon. */
+let realHome: string | undefined;
+
+/** The real disk, for one hook call. It starts no process. */
 export function diskFacts({ home, tmpDir, startDir }: Pick<Facts, 'home' | 'tmpDir' | 'startDir'>): Facts {
   return {
     platform: process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux',
     home: slashed(home),
     tmpDir: slashed(tmpDir),
     startDir: slashed(startDir),
-    realPath: (path) => slashed(realPath(path)),
+    realPath(path) {
+      if (path === realHome) return path;
+      // These two are asked for in every call, and nearly always exist.
+      const known = path === home || path === startDir ? attempt(() => realpathSync.native(path)) : undefined;
+      if (known === home && sep === '/') realHome = home;
+      return slashed(known ?? realPath(path));
+    },
     kind(path) {
       const info = stat(path);
       return info && (info.isDirectory() ? 'folder' : 'file');
@@ -87,7 +120,7 @@ export function diskFacts({ home, tmpDir, startDir }: Pick<Facts, 'home' | 'tmpD
       const info = stat(path);
       if (!info?.isFile() || info.size > maxBytes) return undefined;
       // Files under /proc claim to be empty, and reading some of them never ends.
-      return info.size === 0 ? '' : attempt(() => readFileSync(path, 'utf8'));
+      return info.size === 0 ? '' : textOf(path, info);
     },
     unsaved,
   };

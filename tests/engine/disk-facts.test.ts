@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, it } from 'vitest';
+import { afterAll, expect, it, vi } from 'vitest';
 import { analyse } from '@/core/effects/analyse';
 import { diskFacts } from '@/hook-client/disk-facts';
 import { fixtureFacts, judgeCall, shellCall } from '../support/cases';
@@ -21,6 +21,19 @@ it.each(['2', '3', '4'])('tells saved from unsaved files with index version %s',
   expect(
     ['README.md', 'src/env.ts', 'scripts', 'certs', 'dist', 'src/index.ts', 'src/draft.ts', 'src'].filter(isUnsaved),
   ).toEqual(['src/index.ts', 'src/draft.ts', 'src']);
+});
+
+it('sees a change to a file whose text it has kept', () => {
+  const path = join(project, 'docs/package.json');
+  const now = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  writeAll(project, { 'docs/package.json': 'one' });
+  expect(facts.readText(path, 100)).toBe('one');
+  const { ctimeMs } = statSync(path);
+  while (statSync(path).ctimeMs === ctimeMs) writeAll(project, { 'docs/package.json': 'two' });
+  expect(facts.readText(path, 100)).toBe('two');
+  now.mockRestore();
+  rmSync(path);
+  expect(facts.readText(path, 100)).toBeUndefined();
 });
 
 it('counts worktrees as the project, each with its own branch, from either side', () => {

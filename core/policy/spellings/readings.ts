@@ -37,12 +37,14 @@ const inOtherWords: Step = (effect) => {
   const entry = entryFor(effect.program);
   if (!entry) return [];
   const { subcommand: words = [] } = effect;
-  const commands = entry.commands.flatMap((group) =>
-    group.flatMap((typed) => {
-      const rest = startingWith(typed, words);
-      return rest ? group.filter((other) => other !== typed).map((other) => [...other.split(' '), ...rest]) : [];
-    }),
-  );
+  const commands: string[][] = [];
+  for (const group of entry.commands) {
+    for (const typed of group) {
+      const rest = words[0] && typed.startsWith(words[0]) && startingWith(typed, words);
+      if (rest)
+        commands.push(...group.filter((other) => other !== typed).map((other) => [...other.split(' '), ...rest]));
+    }
+  }
   const [verb = '', object = '', ...rest] = words;
   const [noun = '', ...name] = object.split('/');
   const nouns = entry.nouns.find((group) => group.includes(noun))?.map((other) => [verb, other, ...name, ...rest]);
@@ -77,7 +79,8 @@ function perEffect(read: Step): Step {
 }
 
 function through(steps: Step[], effects: Effect[]): Effect[] {
-  for (const step of steps) effects.push(...effects.flatMap(step));
+  // Loops, since this runs for every program of every call and `flatMap` is slow.
+  for (const step of steps) for (const effect of effects.slice()) effects.push(...step(effect));
   return effects;
 }
 
