@@ -71,6 +71,8 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
   }, []);
 
   useEffect(() => {
+    // A change of address cancels any navigation under way, so it waits only during typing, and leaving the field ends that.
+    if (!(document.activeElement instanceof HTMLInputElement)) return showInAddress(id);
     const timer = setTimeout(() => showInAddress(id), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [id]);
@@ -106,7 +108,7 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
   return (
     <WithPlayground edited={{ rule, onChange: change }}>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-        <div className="flex min-w-0 flex-1 basis-56 items-center gap-2">
+        <div className="flex min-w-0 flex-1 basis-44 items-center gap-2">
           <Link href="/policy/rules" className="-ml-1 inline-flex shrink-0 items-center text-muted hover:text-fg">
             <ChevronLeft aria-hidden className="size-4" />
             Rules
@@ -117,20 +119,22 @@ export function RuleEditor({ id: initialId, seed }: { id?: string; seed?: Seed }
           <Hits subject="rule" id={live.id} publishedMode={live.mode ?? 'enforce'} stops={isStopped(live.action)} />
         )}
         {live && <EmergencyButton rules={[live]} />}
-        <ModeControl name="this rule" mode={rule.mode ?? 'enforce'} onChange={(mode) => change(inMode(rule, mode))} />
-        {!stored && (
-          <Button variant="primary" disabled={!editable || !check.runnable} onClick={() => change(rule)}>
-            Add to draft
-          </Button>
-        )}
-        {stored && editable && (
-          <Menu label="More for this rule">
-            <MenuItem onSelect={duplicate}>Duplicate</MenuItem>
-            <MenuItem danger onSelect={remove}>
-              Delete
-            </MenuItem>
-          </Menu>
-        )}
+        <div className="flex items-center gap-2">
+          <ModeControl name="this rule" mode={rule.mode ?? 'enforce'} onChange={(mode) => change(inMode(rule, mode))} />
+          {!stored && (
+            <Button variant="primary" disabled={!editable || !check.runnable} onClick={() => change(rule)}>
+              Add to draft
+            </Button>
+          )}
+          {stored && editable && (
+            <Menu label="More for this rule">
+              <MenuItem onSelect={duplicate}>Duplicate</MenuItem>
+              <MenuItem danger onSelect={remove}>
+                Delete
+              </MenuItem>
+            </Menu>
+          )}
+        </div>
       </div>
       <fieldset disabled={!editable} onBlur={() => showInAddress(id)} className="grid min-w-0 grid-cols-1 gap-5">
         <Card flush>
