@@ -32,6 +32,7 @@ export function matchesOf(pattern: string, disk: Disk): string[] {
   let paths = ['/'];
   let seesHidden = false;
   for (const segment of pattern.split('/').slice(1)) {
+    if (paths.length === 0) break;
     if (!hasWildcard(segment)) {
       paths = paths.map((path) => child(path, segment));
       continue;
