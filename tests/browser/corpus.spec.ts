@@ -35,7 +35,7 @@ function noting(disk: Facts) {
   return { answers, facts: Object.fromEntries(noted) as Facts };
 }
 
-// tests/engine holds the built client to these same cases, through its hook.
+// tests/engine holds the built client to the reported cases among these, through its hook.
 test('the corpus gets the same verdicts and rules in the browser as from the client’s engine and disk', async ({
   page,
 }) => {
