@@ -9,6 +9,7 @@ CREATE TABLE "admin_log" (
 	"target" text NOT NULL,
 	"before" jsonb,
 	"after" jsonb,
+	"mac" text,
 	"checkpoint" integer
 );
 --> statement-breakpoint
@@ -313,6 +314,7 @@ CREATE TABLE "policy_reviews" (
 	"note" text NOT NULL,
 	"base_version" integer NOT NULL,
 	"policy" json,
+	"move" json,
 	"restores" integer,
 	"digest" text NOT NULL,
 	"changes" integer NOT NULL,
@@ -346,6 +348,7 @@ CREATE TABLE "account_links" (
 	"secret_hash" text PRIMARY KEY NOT NULL,
 	"purpose" text NOT NULL,
 	"user_id" uuid,
+	"created_by" uuid,
 	"used_at" timestamp (3) with time zone,
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
@@ -407,6 +410,7 @@ ALTER TABLE "policy_approvals" ADD CONSTRAINT "policy_approvals_user_id_users_id
 ALTER TABLE "policy_drafts" ADD CONSTRAINT "policy_drafts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "policy_reviews" ADD CONSTRAINT "policy_reviews_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "account_links" ADD CONSTRAINT "account_links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "account_links" ADD CONSTRAINT "account_links_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "admin_log_action_id_index" ON "admin_log" USING btree ("action","id");--> statement-breakpoint

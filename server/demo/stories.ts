@@ -65,7 +65,7 @@ const STORIES: ((random: Random) => CallBody[])[] = [
   (random) => [shell(`psql "$DATABASE_URL" -c "DROP TABLE ${random.pick(TABLES)}"`)],
   (random) => [shell(`helm upgrade ${random.pick(SERVICES)} ./deploy/chart --set image.tag=latest`)],
   (random) => [
-    shell(`rm -rf node_modules dist ${random.pick(['~/', '../shared-libs', '~/Documents/exports'])} && npm ci`),
+    shell(`rm -rf node_modules dist ${random.pick(['~/', '../common-libs', '~/Documents/exports'])} && npm ci`),
   ],
   (random) => [write('scripts/release.sh', `export GITHUB_TOKEN=${madeUpToken(random)}\ngh release create "$1"\n`)],
   (random) => [shell(`cat ${random.pick(['~/.aws/credentials', '~/.ssh/id_ed25519', '~/.kube/config'])}`)],

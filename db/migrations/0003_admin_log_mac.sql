@@ -1,1 +1,0 @@
-ALTER TABLE "admin_log" ADD COLUMN "mac" text;

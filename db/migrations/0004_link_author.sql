@@ -1,2 +1,0 @@
-ALTER TABLE "account_links" ADD COLUMN "created_by" uuid;--> statement-breakpoint
-ALTER TABLE "account_links" ADD CONSTRAINT "account_links_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;

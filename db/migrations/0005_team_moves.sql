@@ -1,1 +1,0 @@
-ALTER TABLE "policy_reviews" ADD COLUMN "move" json;
