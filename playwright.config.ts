@@ -11,7 +11,7 @@ export default defineConfig({
   testDir: 'tests/browser',
   timeout: 180_000,
   expect: { timeout: 20_000 },
-  workers: 1,
+  workers: 2,
   reporter: 'list',
   forbidOnly: true,
   use: { launchOptions: { executablePath: chromium }, actionTimeout: 30_000, screenshot: 'only-on-failure' },

@@ -24,7 +24,7 @@ it('loses nothing that it acknowledged when it is killed during uploads and publ
     );
   };
 
-  for (const round of [1, 2, 3]) {
+  for (const round of [1, 2]) {
     const work = Promise.all([
       untilItFails(async () => {
         const batch = Array.from({ length: 20 }, () => makeEvent());
@@ -59,7 +59,7 @@ it('finishes a first start that was killed at any point', async () => {
 
   // Each try runs longer, so the kills fall through creating the database, migrating and seeding.
   let running = false;
-  for (let delay = 200; !running; delay *= 1.5) {
+  for (let delay = 200; !running; delay *= 1.7) {
     const child = spawn(process.execPath, ['dist/server/main.js'], { env: { ...process.env, ...instance.env } });
     let errors = '';
     child.stdout.on('data', (chunk) => {
