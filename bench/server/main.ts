@@ -89,8 +89,9 @@ async function measurePages({ server, cookie }: { server: BuiltServer; cookie: s
   const addresses = Array.from({ length: PEOPLE }, (_, index) => `dev-${index}@example.com`).join('\n');
   const inviting = await timed(() => server.api.post('/people', { addresses, teams: ['everyone'] }));
   const sql = postgres(databaseUrl, { max: 1 });
-  await sql`insert into admin_log (actor_kind, actor, address, action, target, after)
-    select 'user', email, '192.0.2.1', 'session.sign-in', email, '{"method": "oidc"}'
+  // With a checkpoint already, or the server would report each row as forged.
+  await sql`insert into admin_log (actor_kind, actor, address, action, target, after, checkpoint)
+    select 'user', email, '192.0.2.1', 'session.sign-in', email, '{"method": "oidc"}', 0
     from users, generate_series(1, ${LOG_ENTRIES / PEOPLE}::int) round order by round`;
   await sql`analyze`;
   await sql.end();

@@ -55,7 +55,7 @@ async function genuineOf<Row extends { id: number; mac: string | null }>(
   await mark(tx, table, [...forged], REFUSED);
   const name = getTableName(table);
   log().error(
-    { table: name, ids: [...forged].map(({ id }) => id) },
+    { table: name, rows: forged.size, firstIds: [...forged].slice(0, 10).map(({ id }) => id) },
     'rows that this server did not write were not sealed',
   );
   await notify(tx, {
