@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { eq, gt } from 'drizzle-orm';
 import { DAY_MS, MINUTE_MS } from '@/core/audit/time-range';
 import type { Rule } from '@/core/policy/schema';
 import { db } from '@/db/client';
@@ -30,10 +30,11 @@ export function milestones({ admin, analyst, laptops }: Staff, random: Random, n
   async function publish(rules: Rule[], note: string, time: number): Promise<void> {
     const { version, policy } = await currentPolicy();
     await submitPolicy(admin, { baseVersion: version, policy: { ...policy, rules }, note });
+    // The default policy moves back too, or it would be younger than its successors.
     await db()
       .update(policyVersions)
       .set({ publishedAt: new Date(time) })
-      .where(eq(policyVersions.version, version + 1));
+      .where(gt(policyVersions.publishedAt, new Date(time)));
     await syncAll();
   }
 

@@ -10,7 +10,7 @@ import { Code } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { plural } from '@/components/ui/format';
-import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { ActionsTh, Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { searchLink } from '@/core/audit/links';
 import { describeMinutes } from '@/core/audit/time-range';
@@ -73,14 +73,10 @@ export function SavedSearchList({ searches, editable }: { searches: SavedSearch[
           <thead>
             <tr>
               <Th>Name</Th>
-              <Th>Search</Th>
+              <Th className="max-sm:hidden">Search</Th>
               <Th>Alerts at</Th>
-              <Th>Last alert</Th>
-              {editable && (
-                <Th>
-                  <span className="sr-only">Actions</span>
-                </Th>
-              )}
+              <Th className="max-sm:hidden">Last alert</Th>
+              {editable && <ActionsTh />}
             </tr>
           </thead>
           <tbody>
@@ -91,13 +87,13 @@ export function SavedSearchList({ searches, editable }: { searches: SavedSearch[
                     {saved.name}
                   </Link>
                 </Td>
-                <Td className="min-w-48">{saved.query ? <Code>{saved.query}</Code> : 'Every event'}</Td>
-                <Td className="whitespace-nowrap text-muted">
+                <Td className="min-w-48 max-sm:hidden">{saved.query ? <Code>{saved.query}</Code> : 'Every event'}</Td>
+                <Td className="text-muted sm:whitespace-nowrap">
                   {saved.threshold
                     ? `${plural(saved.threshold, 'event')} in ${describeMinutes(saved.windowMinutes)}`
                     : 'No alert'}
                 </Td>
-                <Td className="text-muted">{saved.firedAt ? <Time value={saved.firedAt} /> : 'Never'}</Td>
+                <Td className="text-muted max-sm:hidden">{saved.firedAt ? <Time value={saved.firedAt} /> : 'Never'}</Td>
                 {editable && (
                   <Td className="py-0">
                     <RowActions saved={saved} />

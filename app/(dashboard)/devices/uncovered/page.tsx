@@ -56,16 +56,16 @@ function PeopleTable({ people }: { people: Uncovered['people'] }): ReactNode {
       <thead>
         <tr>
           <Th>Person</Th>
-          <Th>Role</Th>
+          <Th className="max-sm:hidden">Role</Th>
           <Th>Unverified devices</Th>
-          <Th className="text-right">Joined</Th>
+          <Th className="text-right max-sm:hidden">Joined</Th>
         </tr>
       </thead>
       <tbody>
         {people.map(({ id, email, role, claimedDevices, joinedAt }) => (
           <Tr key={id}>
             <Td className="font-medium">{email}</Td>
-            <Td className="text-muted capitalize">{role}</Td>
+            <Td className="text-muted capitalize max-sm:hidden">{role}</Td>
             <Td className="text-muted">
               {claimedDevices > 0 ? (
                 <Link href={`/devices${queryString({ q: email })}`} prefetch={false} className="link">
@@ -75,7 +75,7 @@ function PeopleTable({ people }: { people: Uncovered['people'] }): ReactNode {
                 'None'
               )}
             </Td>
-            <Td className="text-right text-muted">
+            <Td className="text-right text-muted max-sm:hidden">
               <Time value={joinedAt} />
             </Td>
           </Tr>
