@@ -64,6 +64,14 @@ export function looksGenerated(value: string, share: number, atLeast = 4): boole
   return odd >= atLeast && odd >= pairs * share;
 }
 
+/** From a generator that draws on every symbol, which leaves too few neighbouring letters for `looksGenerated`. */
+export function isSymbolMix(value: string): boolean {
+  if (value.length < 16 || value.length > 100 || /\s|[a-z]{5}|[A-Z]{6}/.test(value)) return false;
+  const symbols = new Set(value.match(/[^A-Za-z0-9]/g));
+  const pieces = value.match(/[A-Za-z0-9]+/g) ?? [];
+  return symbols.size >= 6 && pieces.length >= 5 && /[a-z]/.test(value) && /[A-Z]/.test(value);
+}
+
 /** The share of characters that are `least` to `most` above one of the `reach` before them. */
 function shareFollowing(text: string, reach: number, least: number, most: number): number {
   let count = 0;

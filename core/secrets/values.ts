@@ -1,11 +1,13 @@
 import type { CredentialKind } from './credential-names';
 import { matchAt } from './match';
-import { isPlaceholder, looksGenerated } from './randomness';
+import { isPlaceholder, isSymbolMix, looksGenerated } from './randomness';
 
 const MIN_LENGTH: Record<CredentialKind, number> = { password: 10, token: 16 };
 const BASE64 = /^[A-Za-z0-9+/]+={0,2}$/;
 
 const TEMPLATE = /^[$%<{[(#@~]\W|^\$[A-Z_]+[A-Z0-9_]*$|^[<{]|\$[{(]|\{\{|#\{|%[s(]/;
+/** What code has and a run of random symbols seldom does: a whole substitution, a member, a pair of operators. */
+const CODE = /^(?:\$[{(]|\{\{|<%|[/^]\W)|\$\{\w+[:}]|\w\.\w+[([]|\w(?:&&|\|\||\?\?|\?\.|==|=>)|\w\[\w+\]|\w\(\w*\)/;
 const NOT_A_CREDENTIAL = [
   /^(?:\.{0,2}\/|~\/|[A-Za-z]:\/)[\w.@-]+\/[a-z.]|:\/\/|^[a-z0-9._-]+(?:\/[a-z0-9._-]+){2,}$|^arn:/, // a location
   /^\$(?:2[abxy]|argon2\w*|scrypt|pbkdf2[\w-]*|apr1|[156y])\$|^(?:sha\d+|md5|h1|pbkdf2\w*)[-:$]|^ENC\b|^AQICAH/i, // a hash or ciphertext
@@ -32,11 +34,11 @@ function decoded(value: string): string | undefined {
 export function isCredentialValue(value: string, kind: CredentialKind): boolean {
   const inner = decoded(value);
   if (inner !== undefined) return isCredentialValue(inner, 'password');
+  const isMixedPassword = kind === 'password' && !CODE.test(value) && isSymbolMix(value);
   return (
     value.length >= MIN_LENGTH[kind] &&
-    looksGenerated(value, 0.42, kind === 'password' ? 5 : 6) &&
+    (isMixedPassword || (looksGenerated(value, 0.42, kind === 'password' ? 5 : 6) && !isTemplate(value))) &&
     !isPlaceholder(value) &&
-    !isTemplate(value) &&
     !NOT_A_CREDENTIAL.some((pattern) => pattern.test(value))
   );
 }

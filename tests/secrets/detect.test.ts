@@ -135,6 +135,11 @@ describe('values with punctuation', () => {
     expect(showsPartOf(redactSecrets(text), text.replace(/PASSWORD/, ''))).toBe(false);
   });
 
+  it('finds at least 97% of passwords that are drawn from every symbol', () => {
+    const texts = Array.from({ length: 1000 }, (_, seed) => madeUp('DB_PASSWORD={p24}', seed));
+    expect(texts.filter((text) => found(text).length > 0).length).toBeGreaterThanOrEqual(970);
+  });
+
   it('keeps the next parameter, line and host', () => {
     const text = `Password=${password()};User=a1B2c3\\nx9Y8 redis://:${password(1)}@c4x9z2.shop.io`;
     expect(found(text).map(([, value]) => value)).toEqual([password(), password(1)]);
@@ -198,6 +203,10 @@ describe('what passes', () => {
     `sk_test_${'4eC39HqLyjWD'}arjtT1zdp7dc`,
     `eyJ{u33}.${btoa('{"sub":"1234567890","name":"x"}').replaceAll('=', '')}.{u43}`,
     'STRIPE_PUBLISHABLE_KEY=pk_live_{a40}',
+    'password=$' + '{dbPass:-$' + '{pgPw#*:}}',
+    'password: env?.Db[key]??(dflt+1)',
+    'password = "^(?=.*[A-Z])(?=.*[a-z])(?=.*[!@#]).+$"',
+    'password: <%=ENV[:db_Pw]||nil%>',
     "grep -E 'AKIA[0-9A-Z]{16}|ghp_[A-Za-z0-9]{36}'",
     '"integrity": "sha512-{b86}=="',
     'github.com/acme/token v1.2.0 h1:{b43}=',
