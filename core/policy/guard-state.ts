@@ -36,7 +36,7 @@ export function resolveGuard(guard: Guard, config: unknown): GuardState {
   };
 }
 
-export function laxerMode(a: Mode, b: Mode): Mode {
+function laxerMode(a: Mode, b: Mode): Mode {
   return MODES.indexOf(a) > MODES.indexOf(b) ? a : b;
 }
 

@@ -75,7 +75,7 @@ function isWorkable(value: unknown): boolean {
   return Object.values(value.guards).every(isRecord) && value.rules.every((rule) => !unknownInRule(rule));
 }
 
-export const draftSchema = z.strictObject({
+const draftSchema = z.strictObject({
   baseVersion: z.int32().positive(),
   /** Has a policy's form, but may be half written: only publishing checks it in full. */
   policy: z.custom<Policy>(isWorkable, 'This does not have the form of a policy.').meta({ type: 'object' }),

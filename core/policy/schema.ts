@@ -55,7 +55,7 @@ export type Scope = z.infer<typeof scopeSchema>;
 const exampleText = z.string().min(1).max(4096);
 
 /** Exactly one of the first five says what is called. */
-export const callExampleSchema = z.strictObject({
+const callExampleSchema = z.strictObject({
   command: exampleText.optional(),
   read: exampleText.optional(),
   write: exampleText.optional(),

@@ -8,7 +8,7 @@ const label = z.string().max(512);
 const span = z.tuple([z.int(), z.int()]);
 
 /** An effect after redaction: no `content`, and spans that point into the event's text. */
-export const storedEffectSchema = z.looseObject({ kind: z.string(), span: span.optional() });
+const storedEffectSchema = z.looseObject({ kind: z.string(), span: span.optional() });
 
 /** The part of an event that can be erased later. The chain covers only its salted hash. */
 export const eventDetailSchema = z.strictObject({
@@ -21,7 +21,7 @@ export const eventDetailSchema = z.strictObject({
 });
 export type EventDetail = z.infer<typeof eventDetailSchema>;
 
-export const eventMatchSchema = z.strictObject({
+const eventMatchSchema = z.strictObject({
   ruleId: label,
   action: z.enum(['deny', 'ask', 'warn', 'log']),
   outcome: z.enum(['enforced', 'monitored', 'excepted']),

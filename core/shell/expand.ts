@@ -66,7 +66,7 @@ function extendedGlob(part: Extract<WordPart, { type: 'ExtendedGlob' }>, frame: 
 }
 
 /** Unquoted results are split into fields, and their wildcards become active. */
-export function asResult(values: readonly string[], frame: Frame, mode: Mode): string {
+function asResult(values: readonly string[], frame: Frame, mode: Mode): string {
   const text = values.join(' ');
   frame.host.budget.spendOn(text);
   if (mode === 'text') return text;

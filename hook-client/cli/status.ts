@@ -57,7 +57,7 @@ function describePolicy(loaded: LoadedPolicy): Partial<Status> {
   };
 }
 
-export async function readStatus(paths: Paths): Promise<Status> {
+async function readStatus(paths: Paths): Promise<Status> {
   const enrolled = activeEnrollment(paths);
   const expectsPolicy = enrolled !== undefined || paths.mode === 'managed';
   const problems: HealthProblem[] = [];

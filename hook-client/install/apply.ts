@@ -12,7 +12,7 @@ import { isSymlink, readSettings, writeSettings } from './settings-file';
 
 type Origins = InstallRecord['origins'];
 
-export function backupPath(path: string): string {
+function backupPath(path: string): string {
   return `${path}.handrail-backup`;
 }
 

@@ -77,7 +77,7 @@ function addChild(text: string, parent: Node, value: unknown, key?: string): str
 }
 
 /** Sets a property, and makes the objects above it that are missing. */
-export function setAt(text: string, path: string[], value: unknown): string {
+function setAt(text: string, path: string[], value: unknown): string {
   const existing = nodeAt(text, path);
   if (existing) return splice(text, existing.offset, endOf(existing), JSON.stringify(value));
   const [above, key = ''] = [path.slice(0, -1), path.at(-1)];

@@ -33,7 +33,7 @@ interface Source {
   policy: CompiledPolicy;
 }
 
-export function requireRoot(command: string): void {
+function requireRoot(command: string): void {
   if (!process.getuid || process.getuid() === 0) return;
   throw new HandrailError('forbidden', `Managed files belong to root. Run "sudo handrail ${command} --managed".`);
 }

@@ -11,7 +11,7 @@ import { incidentEvent } from './incidents';
 import { acknowledge, append, countDropped, type Ledger, moveToDevice, readLedger, writeLedger } from './ledger';
 import { inWritableFolder, listDrafts, listSpooled, type Spooled } from './spool';
 
-export const MAX_QUEUED_EVENTS = 20_000;
+const MAX_QUEUED_EVENTS = 20_000;
 
 /** Below the 1 MB that reverse proxies allow by default, and so below the server's own limit. */
 const MAX_BATCH_BYTES = 800 * 1024;

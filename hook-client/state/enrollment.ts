@@ -4,7 +4,7 @@ import { readJson } from './files';
 import type { Paths } from './paths';
 
 /** Kept with the enrolment, because the daemon runs with a clean environment. */
-export const networkSchema = z.object({
+const networkSchema = z.object({
   /** Empty when a direct connection was asked for. */
   proxy: z.string().optional(),
   /** Certificates of private authorities, in PEM. */

@@ -63,7 +63,7 @@ export interface Paths {
   run: string;
 }
 
-export function installPaths(root: string): InstallPaths {
+function installPaths(root: string): InstallPaths {
   return {
     root,
     client: join(root, 'client'),

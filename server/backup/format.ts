@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { HandrailError, messageOf } from '@/core/errors';
 
 /** A backup is gzipped JSON Lines: this header, chunks of rows, and an end. */
-export const headerSchema = z.object({
+const headerSchema = z.object({
   handrailBackup: z.literal(1),
   createdAt: z.iso.datetime(),
   /** How many migrations the database had, which fixes the columns of every row. */

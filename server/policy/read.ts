@@ -6,7 +6,7 @@ import { type Db, db } from '@/db/client';
 import { policySettings, policyVersions } from '@/db/schema/policy';
 import { type Actor, authorise } from '../auth/actor';
 
-export const VERSIONS_PER_PAGE = 50;
+const VERSIONS_PER_PAGE = 50;
 
 const { policy: _policy, digest: _digest, ...INFO_COLUMNS } = getTableColumns(policyVersions);
 

@@ -22,7 +22,7 @@ export interface Case {
 
 const CORPUS = fileURLToPath(new URL('../corpus', import.meta.url));
 
-export const DEFAULT_POLICY = compilePolicy(defaultPolicy());
+const DEFAULT_POLICY = compilePolicy(defaultPolicy());
 
 export const corpusFiles = () =>
   readdirSync(CORPUS)

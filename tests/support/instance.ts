@@ -51,8 +51,6 @@ async function onServer(url: string, statement: string) {
   await sql.unsafe(statement).finally(() => sql.end());
 }
 
-export type Instance = Awaited<ReturnType<typeof prepareInstance>>;
-
 /**
  * The environment for one server with its own port, data folder and database: embedded, or a new database on
  * `TEST_DATABASE_URL`. Give `DATABASE_URL` to join another server's database, or an empty value to drop a variable.

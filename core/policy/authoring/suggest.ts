@@ -60,7 +60,7 @@ export function freeId(wanted: string, rules: Rule[]): string {
 }
 
 /** Such as `ask-kubectl-prod`. */
-export function suggestId({ action, when }: Pick<Rule, 'action' | 'when'>): string {
+function suggestId({ action, when }: Pick<Rule, 'action' | 'when'>): string {
   const [condition = {}] = listOf(when);
   const words = WORDED_FIELDS.flatMap((field) => {
     const patterns = condition[field];

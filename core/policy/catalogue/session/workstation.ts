@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { defineGuard } from '../guard';
 import { patternList } from '../tools/settings';
 
-export const FORMATTER_IDS = ['biome', 'prettier', 'ruff', 'black', 'gofmt', 'rustfmt'] as const;
+const FORMATTER_IDS = ['biome', 'prettier', 'ruff', 'black', 'gofmt', 'rustfmt'] as const;
 export type FormatterId = (typeof FORMATTER_IDS)[number];
 
 export const keepCopies = defineGuard({
