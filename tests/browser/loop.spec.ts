@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from '@playwright/test';
+import { expect, type Page, test } from '@playwright/test';
 import { PACKAGE_DIR } from '@/server/config/load';
 import { run, verdictOf } from '../support/client';
 import { random } from '../support/instance';
@@ -47,6 +47,17 @@ function installPackedServer() {
   return join(prefix, 'bin/handrail-server');
 }
 
+/** The outage begins between two of the page's refreshes, and covers the next. */
+async function sitOutAnOutage(page: Page) {
+  const failedCheck = () => page.waitForEvent('requestfailed', (request) => request.url().endsWith('/api/health'));
+  await page.route('**/api/health', (route) => route.abort());
+  await failedCheck();
+  await page.context().setOffline(true);
+  await failedCheck();
+  await page.context().setOffline(false);
+  await page.unroute('**/api/health');
+}
+
 test.afterAll(() => {
   sh('if command -v handrail; then handrail stop; fi');
   rmSync(scratch, { recursive: true, force: true });
@@ -70,6 +81,7 @@ test('the packed server goes from its first start to a block in the audit view, 
       sh(await page.getByText('npm install -g').innerText());
       sh(await page.getByText(/^handrail enroll /).innerText());
       await expect(page.getByRole('link', { name: '1 device enrolled' })).toBeVisible();
+      await sitOutAnOutage(page);
       expect((await callHook('handrail-test-block')).verdict).toBe('deny');
       await expect(page.getByRole('link', { name: /The block arrived/ })).toBeVisible();
     });
@@ -82,12 +94,15 @@ test('the packed server goes from its first start to a block in the audit view, 
       await page.getByLabel('Message', { exact: true }).fill('Releases go through the pipeline.');
       await page.getByRole('button', { name: 'Review and publish' }).click();
       await page.getByRole('button', { name: 'Publish version 2' }).click();
+      await expect(page).toHaveURL(/history\/2/);
       await expect
         .poll(() => callHook('sudo helm upgrade shop'))
         .toMatchObject({ verdict: 'deny', reason: expect.stringContaining('Releases go through the pipeline.') });
     });
 
     await test.step('enforce with the server down, and find both blocks after a restart', async () => {
+      // A request of the open page that fails would become a navigation, and cut across the next one.
+      await page.goto('about:blank');
       await server.kill('SIGTERM');
       expect((await callHook('helm upgrade shop --wait')).verdict).toBe('deny');
       await server.start();
