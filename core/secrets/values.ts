@@ -34,7 +34,7 @@ function decoded(value: string): string | undefined {
 export function isCredentialValue(value: string, kind: CredentialKind): boolean {
   const inner = decoded(value);
   if (inner !== undefined) return isCredentialValue(inner, 'password');
-  const isMixedPassword = kind === 'password' && !CODE.test(value) && isSymbolMix(value);
+  const isMixedPassword = kind === 'password' && isSymbolMix(value) && !CODE.test(value);
   return (
     value.length >= MIN_LENGTH[kind] &&
     (isMixedPassword || (looksGenerated(value, 0.42, kind === 'password' ? 5 : 6) && !isTemplate(value))) &&
